@@ -18,7 +18,7 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Http404 | exceptions.ObjectDoesNotExist):
         error = NotFound()
     elif isinstance(error, RecursionError):
-        error = ParseError("The JSON is nested too deeply.")
+        error = ParseError(_("The JSON is nested too deeply."))
     elif isinstance(error, exceptions.ValidationError | ValidationError):
         error = ValidationError(as_serializer_error(error))
     response = exception_handler(error, context)

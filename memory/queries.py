@@ -1,0 +1,48 @@
+"""Django takes several times longer to write a query than PostgreSQL to run it, so a turn's are written once."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import BigIntegerField, DateTimeField, QuerySet, TextField, UUIDField, Value
+
+Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+
+_FIELDS = {int: BigIntegerField, str: TextField, datetime: DateTimeField, UUID: UUIDField}
+
+
+class _Slot(Value):
+    """Stands for the argument whose place is its value."""
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+def written_once(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    """Turn a function that makes a query into one that runs it. Its rows are models or `values_list` tuples.
+
+    Positional arguments reach it as expressions. Keyword arguments reach it as they are and may shape the query, which
+    is written again for each new set of them. It must read nothing else that changes, such as the clock.
+    """
+
+    @lru_cache(maxsize=64)
+    def write(*types: type, **shape: Any) -> tuple[QuerySet[Any, Row], str, tuple[Any, ...]]:
+        slots: Any = [_Slot(place, _FIELDS[each]()) for place, each in enumerate(types)]
+        rows = build(*slots, **shape)
+        return rows, *rows.query.sql_with_params()
+
+    @wraps(build)
+    def run(*values: Arguments.args, **shape: Arguments.kwargs) -> list[Row]:
+        rows, sql, parameters = write(*map(type, values), **shape)
+        filled = [values[each.value] if isinstance(each, _Slot) else each for each in parameters]
+        if rows.query.default_cols:
+            return list(rows.raw(sql, filled))
+        with connection.cursor() as cursor:
+            cursor.execute(sql, filled)
+            return cursor.fetchall()
+
+    return run
