@@ -3,13 +3,15 @@
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
+from django.contrib.auth import update_session_auth_hash
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts import audit
-from accounts.devices import revoke_devices
+from accounts.devices import add_browser, revoke_devices
 from accounts.limits import count_password_try, lift_lockout
 from accounts.models import Device, User
 
@@ -27,6 +29,13 @@ def set_password(user: User, password: str, *, keep: Device | None = None) -> No
     user.set_password(password)
     user.save(update_fields=["password"])
     end_old_logins(user, keep=keep)
+
+
+def set_password_in_browser(request: HttpRequest, user: User, password: str) -> None:
+    """Every session ends, so that a stolen cookie does too, and this browser gets a new one."""
+    set_password(user, password)
+    update_session_auth_hash(request, user)
+    add_browser(request, user)
 
 
 def end_old_logins(user: User, *, keep: Device | None = None) -> None:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from allauth.account.signals import password_changed
 from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_save
 from django.dispatch import receiver
@@ -10,8 +9,7 @@ from accounts.devices import add_browser
 from accounts.models import Invitation, User
 
 
-# A change of password revokes every device and gives this browser a new session.
-@receiver([user_logged_in, password_changed])
+@receiver(user_logged_in)
 def list_browser(request: HttpRequest, user: User, **kwargs: Any) -> None:
     add_browser(request, user)
 

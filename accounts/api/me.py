@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib.auth import update_session_auth_hash
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
@@ -14,11 +13,11 @@ from accounts.api import serializers
 from accounts.api.base import AccountView, SchemaWithDeleteBody
 from accounts.api.reading import valid
 from accounts.consent import set_consents
-from accounts.devices import access_device_by_id, add_browser, browser_of, devices_of, revoke_device
+from accounts.devices import access_device_by_id, browser_of, devices_of, revoke_device
 from accounts.guardians import issue_guardian_link
 from accounts.log import events_about
 from accounts.models import AuditEvent, ConsentRecord, Device
-from accounts.passwords import set_password
+from accounts.passwords import set_password, set_password_in_browser
 from accounts.policy import standing_consents
 from accounts.profile import update_profile
 
@@ -51,9 +50,7 @@ class Password(AccountView):
         if isinstance(request.auth, Device):
             set_password(self.user, password, keep=request.auth)
         else:
-            set_password(self.user, password)
-            update_session_auth_hash(request, self.user)
-            add_browser(request, self.user)
+            set_password_in_browser(request, self.user, password)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

@@ -5,7 +5,6 @@ from copy import copy
 from typing import Any, cast
 from uuid import UUID
 
-from allauth.account.views import PasswordChangeView
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
@@ -27,6 +26,7 @@ from accounts.forms.passwords import ChangePasswordForm, ConfirmPasswordForm
 from accounts.forms.profile import EmailForm, ProfileForm
 from accounts.guardians import guardian_has_answered, issue_guardian_link
 from accounts.models import User
+from accounts.passwords import set_password_in_browser
 from accounts.policy import care_notice, is_offered_care, policy_for, standing_consents
 from accounts.profile import update_profile
 from accounts.second_factor import has_second_factor
@@ -112,6 +112,12 @@ def save_email(request: HttpRequest, user: User) -> HttpResponse:
 
 
 @form_target
+def change_password(request: HttpRequest, user: User) -> HttpResponse:
+    form = ChangePasswordForm(user, request.POST)
+    return _submit(request, "password_form", form, lambda new: set_password_in_browser(request, user, new["password1"]))
+
+
+@form_target
 def save_care(request: HttpRequest, user: User) -> HttpResponse:
     try:
         update_profile(user, care_opt_out=request.POST.get("care") == "off")
@@ -149,18 +155,3 @@ def delete_account(request: HttpRequest, user: User) -> HttpResponse:
     logout(request)
     messages.success(request, _("Your account and everything in it have been erased."))
     return redirect("account_login")
-
-
-class ChangePassword(PasswordChangeView):
-    form_class = ChangePasswordForm
-
-    def get_default_success_url(self) -> str:
-        return _back()["Location"]
-
-    def form_invalid(self, form: BaseForm) -> HttpResponse:
-        return _page(self.request, password_form=form)
-
-
-@form_target
-def change_password(request: HttpRequest, user: User) -> HttpResponse:
-    return ChangePassword.as_view()(request)

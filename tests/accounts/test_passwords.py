@@ -46,6 +46,14 @@ def test_a_change_logs_out_every_other_device(mei, log_in, change):
     assert (api_log_in().status_code, api_log_in(password=NEW_PASSWORD).status_code) == (401, 200)
 
 
+def test_someone_with_no_password_is_refused_like_a_wrong_guess(mei):
+    mei.set_unusable_password()
+    mei.save()
+
+    assert "not your password" in change_by_page(browser_of(mei)).text
+    assert change_by_api(app_of(mei)).status_code == 400
+
+
 def test_a_weak_new_password_is_refused(mei):
     assert "new_password" in change_by_api(app_of(mei), new="12345678").text
     assert api_log_in().status_code == 200
