@@ -12,14 +12,15 @@ from accounts.provider import Connection, current_connection, store_connection
 from companion.console.models import SettingChange
 
 
-def note_change(name: str, old: object, new: object, *, actor: User, about: User | None = None) -> None:
+def note_change(name: str, old: object, new: object, *, actor: User | None, about: User | None = None) -> None:
     if old != new:
         old, new = ("" if value is None else str(value) for value in (old, new))
         SettingChange.objects.create(name=name, old=old, new=new, actor=actor, about=about)
 
 
 @transaction.atomic
-def change_setting(name: str, value: int, *, actor: User) -> None:
+def change_setting(name: str, value: int, *, actor: User | None) -> None:
+    """A change from the command line has no actor."""
     note_change(name, get_values_for_keys([name])[name], value, actor=actor)
     setattr(config, name, value)
 

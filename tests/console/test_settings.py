@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 from constance import config
+from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from companion.console.figures.rollup import roll_up
@@ -49,6 +50,36 @@ def test_a_shorter_retention_is_confirmed_first(boss):
 
     assert 'name="erase_after" value="30"' in boss.post(PAGE, filled_in(boss) | {"RETENTION_DAYS": 30}).text
     assert [save(30), save(3, erase_after=30), save(30, erase_after=30), save(60), save(0)] == [0, 0, 30, 60, 0]
+
+
+def test_the_command_changes_a_setting_and_is_in_the_history(db, capsys):
+    call_command("constance", "set", "MEMORY_INJECT_SIZE", "12")
+    call_command("constance", "set", "RETENTION_DAYS", "30", "--erase")
+    capsys.readouterr()
+    call_command("constance", "get", "MEMORY_INJECT_SIZE")
+    call_command("constance", "list")
+
+    shown = capsys.readouterr().out
+    assert shown.startswith("12\n") and "RETENTION_DAYS\t30" in shown and "MODEL_CONNECTION" not in shown
+    assert history() == [(None, "MEMORY_INJECT_SIZE", "8", "12"), (None, "RETENTION_DAYS", "0", "30")]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [
+        ("MEMORY_INJECT_SIZE", "101", "less than or equal to 100"),
+        ("MEMORY_INJECT_SIZE", "many", "whole number"),
+        ("RETENTION_DAYS", "30", "Add --erase"),
+        ("MODEL_CONNECTION", "{}", "invalid choice"),
+    ],
+)
+def test_the_command_refuses_what_the_page_would(db, name, value, words):
+    before = getattr(config, name)
+
+    with pytest.raises(CommandError, match=words):
+        call_command("constance", "set", name, value)
+
+    assert getattr(config, name) == before and not history()
 
 
 def test_seeing_the_settings_is_not_changing_them(staff):

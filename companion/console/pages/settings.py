@@ -1,12 +1,9 @@
 """The live settings, with what another inject size would cost."""
 
-import math
 from typing import Any
 
-from constance.forms import FIELDS
 from constance.utils import get_values
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -21,6 +18,7 @@ from companion.console.figures.forecast import SIZES, Forecast
 from companion.console.figures.rollup import site_figures
 from companion.console.models import SampleUser
 from companion.console.pages.base import page
+from companion.console.tunables import shortens_retention, tunable_fields
 
 _USUAL_SIZES = (0, 4, 8, 12, 20, 40)
 
@@ -30,17 +28,12 @@ class SettingsForm(forms.Form):
 
     def __init__(self, data: Any, *, disabled: bool) -> None:
         super().__init__(data, initial=get_values())
-        for name, (_default, help_text, *kind) in settings.CONSTANCE_CONFIG.items():
-            if kind:
-                field, options = FIELDS[kind[0]]
-                # The hidden copy tells what this admin changed, so a stale page undoes no one else's change.
-                self.fields[name] = field(
-                    label=name, help_text=help_text, disabled=disabled, show_hidden_initial=True, **options
-                )
+        # The hidden copy tells what this admin changed, so a stale page undoes no one else's change.
+        self.fields = tunable_fields(disabled=disabled, show_hidden_initial=True)
 
     def clean_RETENTION_DAYS(self) -> int:
         days, before = self.cleaned_data["RETENTION_DAYS"], self.initial["RETENTION_DAYS"]
-        self.erases = "RETENTION_DAYS" in self.changed_data and 0 < days < (before or math.inf)
+        self.erases = "RETENTION_DAYS" in self.changed_data and shortens_retention(days, before=before)
         if self.erases and self.data.get("erase_after") != str(days):
             message = _("This erases older messages, and what was learnt from them, for good. Save again to confirm.")
             raise forms.ValidationError(message)
