@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
@@ -22,6 +22,7 @@ from companion.reminders.serializers import (
     NotificationSerializer,
     PushSerializer,
     QuietHoursSerializer,
+    ReminderQuerySerializer,
     ReminderSerializer,
     SubscriptionSerializer,
 )
@@ -29,13 +30,15 @@ from companion.reminders.serializers import (
 NO_PUT = ["get", "patch", "delete", "head", "options"]
 
 
+@extend_schema_view(get=extend_schema(parameters=[ReminderQuerySerializer]))
 class Reminders(generics.ListCreateAPIView[Reminder]):
     """The reminders that are still to be said, soonest first."""
 
     serializer_class = ReminderSerializer
 
     def get_queryset(self) -> QuerySet[Reminder]:
-        return user_of(self.request).reminders.order_by("due_at", "id")
+        wanted = valid(ReminderQuerySerializer, self.request.query_params)
+        return user_of(self.request).reminders.filter(**wanted).order_by("due_at", "id")
 
     def create(self, request: Request, *args: Any, **kwargs: Any) -> Response:
         reminder = create_reminder(user_of(request), **valid(ReminderSerializer, request.data))

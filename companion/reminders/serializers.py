@@ -17,6 +17,12 @@ class ReminderSerializer(serializers.ModelSerializer[Reminder]):
         }
 
 
+class ReminderQuerySerializer(serializers.Serializer[Any]):
+    source = serializers.IntegerField(
+        required=False, help_text="Only those that this message set. They go if it is edited or deleted."
+    )
+
+
 class NotificationSerializer(serializers.ModelSerializer[Notification]):
     text = serializers.CharField(source="message.text")
     time = serializers.DateTimeField(source="message.time")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.chat.test_in_a_browser import SIZES, sign_up
+from tests.chat.test_in_a_browser import SIZES, say, sign_up
 from tests.launcher.instance import Instance, eventually
 from tests.reminders.push_service import PushService
 from tests.scripted_model import ScriptedModel
@@ -94,3 +94,17 @@ def test_notifications_are_turned_on_and_off(page, tmp_path):
         page.click("button:text-is('Turn notifications off')")
         expect(page.locator("#device")).to_contain_text("will not be notified")
         service.shutdown()
+
+
+def test_deleting_a_message_first_names_its_reminder(page):
+    page.goto("/")
+    say(page, "Remind me tomorrow at 9 to feed <b>Zephyrine")
+    say(page, "Lovely weather")
+
+    for place, named in enumerate([["feed <b>Zephyrine"], []]):
+        message = page.locator(".message.user").nth(place)
+        message.locator("[data-act=more]").click()
+        message.locator("[data-act=erase]").click()
+        expect(page.locator("#erasing")).to_be_visible()
+        expect(page.locator("#erasing li:visible")).to_have_text(named)
+        page.click("#erasing [data-cancel]")

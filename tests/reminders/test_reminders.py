@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from constance import config
 from django.db import connection
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from companion.reminders.models import Notification, Reminder
 from memory.forgetting import forget
 from memory.jobs import pending_jobs, run_owed_jobs
 from memory.models import Conversation, Job, Message
+from memory.retention import owe_expiry
 from memory.sweeping import swept
 from memory.transcript import add_message
 from tests.helpers import notice_kinds, tables_holding
@@ -49,15 +51,32 @@ def test_a_reminder_is_shown_as_it_was_typed_and_not_as_markup(clock, api):
     assert shown == "<p>Reminder: 2*5mg and 1*10mg &lt;b&gt;</p>"
 
 
-def test_deleting_a_conversation_first_names_the_reminders_that_go_with_it(client, alice):
-    conversation, tomorrow = Conversation.objects.create(owner=alice), timezone.now() + timedelta(days=1)
-    create_reminder(alice, "feed Zephyrine", tomorrow, source=add_message(conversation, "user", "Remind me"))
+@pytest.mark.parametrize(
+    "path", ["/chat/{0.conversation_id}/delete/", "/memory/forget/?message={0.pk}", "/api/v1/reminders/?source={0.pk}"]
+)
+def test_the_reminders_that_would_go_with_a_message_are_named_first(client, alice, path):
+    asked = add_message(Conversation.objects.create(owner=alice), "user", "Remind me")
+    tomorrow = timezone.now() + timedelta(days=1)
+    create_reminder(alice, "feed Zephyrine", tomorrow, source=asked)
     create_reminder(alice, "ring Quillon", tomorrow)
     client.force_login(alice)
 
-    page = client.get(f"/chat/{conversation.pk}/delete/").text
+    page = client.get(path.format(asked)).text
 
     assert ("feed Zephyrine" in page, "ring Quillon" in page) == (True, False)
+
+
+def test_a_reminder_outlives_a_message_that_retention_erases(clock, alice):
+    asked = add_message(Conversation.objects.create(owner=alice), "user", "Remind me on 1 May to renew my pills")
+    create_reminder(alice, "renew my pills", datetime(2026, 5, 1, 9, tzinfo=UTC), source=asked)
+    config.RETENTION_DAYS, clock.now = 30, datetime(2026, 4, 20, tzinfo=UTC)
+
+    owe_expiry()
+    run_owed_jobs()
+    assert not Message.objects.exists()
+    clock.reach(2026, 5, 1, 9)
+
+    assert said() == ["Reminder: renew my pills"]
 
 
 def test_a_repeat_holds_across_daylight_saving(clock, make_user):

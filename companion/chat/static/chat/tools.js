@@ -49,6 +49,16 @@ function tellStaff(item, { dataset }) {
   });
 }
 
+/** As `ask`, naming the reminders that go with the message. */
+async function askToErase(id, message, act) {
+  const { results } = await call("GET", `reminders/?source=${message.id}`);
+  const warning = byId(id).querySelector(".at-stake");
+  const lines = results.map(({ text }) => Object.assign(document.createElement("li"), { textContent: text }));
+  warning.querySelector("ul").replaceChildren(...lines);
+  warning.hidden = !lines.length;
+  ask(id, message.text, act);
+}
+
 const actions = {
   retry: writeAgain,
   regenerate: writeAgain,
@@ -84,13 +94,13 @@ const actions = {
   },
   edit({ message }) {
     const edit = { replaces: message.id, client_id: newId() };
-    ask("editing", message.text, async (text) => {
+    return askToErase("editing", message, async (text) => {
       await post({ ...edit, text });
       dropTurn(message.id);
     });
   },
   erase({ message }) {
-    ask("erasing", "", async () => {
+    return askToErase("erasing", message, async () => {
       await call("DELETE", `messages/${message.id}/`);
       dropTurn(message.id);
       spread();
