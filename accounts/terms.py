@@ -26,7 +26,7 @@ def terms() -> list[Term]:
             _(
                 "If you leave this box empty, your companion will not remember you: each new conversation starts "
                 "from nothing. If you tick it, your companion keeps notes on what you say and looks back at earlier "
-                "conversations. You can read, correct and erase every note."
+                "conversations, even those from while the box was empty. You can read, correct and erase every note."
             ),
         ),
         Term(

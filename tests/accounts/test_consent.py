@@ -9,7 +9,8 @@ from accounts.policy import CONSENT_VERSION, Policy, policy_for
 from accounts.profile import update_profile
 from accounts.provider import current_provider
 from accounts.signals import policy_changed
-from accounts.terms import terms_id
+from accounts.terms import terms, terms_id
+from memory.jobs import run_owed_jobs
 from tests.accounts.helpers import app_of, born, browser_of, make_user, stored_policy, ticked
 
 
@@ -166,3 +167,17 @@ def test_a_nickname_stays_text_on_the_page(mei):
     page = browser_of(mei).post("/accounts/settings/profile/", form, follow=True)
 
     assert 'value="&quot;&gt;&lt;script&gt;"' in page.text
+
+
+def test_consent_to_memory_reaches_back_as_its_words_say_but_not_into_a_temporary_conversation(chat):
+    set_consents(chat.user, ["processing"])
+    chat.say("My tortoise is called Quillon.")
+    chat.say("My other tortoise is called Zephyrine.", chat.conversation(temporary=True))
+    assert 'id="temporary"' in browser_of(chat.user).get("/").text
+
+    set_consents(chat.user, ["processing", "memory"])
+    run_owed_jobs()
+
+    sent = chat.sent_for("What is my tortoise called?")
+    assert ("Quillon" in sent, "Zephyrine" in sent, chat.user.memories.exists()) == (True, False, False)
+    assert "even those from while the box was empty" in {term.purpose: term.text for term in terms()}["memory"]
