@@ -17,6 +17,8 @@ from django.core.exceptions import RequestDataTooBig
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.urls import get_resolver
+from django.utils import translation
+from django.utils.translation import gettext
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from servestatic import ServeStaticASGI
@@ -48,7 +50,8 @@ class Handler(ASGIHandler):
         if scope["path"] == "/api/v1/imports/" and scope["method"] == "POST":
             # Asked first, or any stranger could fill the disk with uploads.
             if not await in_database(_comes_from_a_user, ASGIRequest(scope, BytesIO())):
-                refusal = {"detail": "Log in to upload a file.", "code": "not_authenticated"}
+                with _in_the_askers_language(scope):
+                    refusal = {"detail": gettext("Log in to upload a file."), "code": "not_authenticated"}
                 await self.send_response(
                     JsonResponse(refusal, status=401, headers={"WWW-Authenticate": "Bearer"}), send
                 )
@@ -58,8 +61,14 @@ class Handler(ASGIHandler):
             async with _a_request_thread():
                 await super().__call__(scope, _limited(scope, receive, most), send)
         except RequestDataTooBig:
-            refusal = {"detail": f"The request is larger than {most:,} bytes.", "code": "too_large"}
-            await self.send_response(JsonResponse(refusal, status=413), send)
+            with _in_the_askers_language(scope):
+                detail = gettext("The request is larger than %(most)s bytes.") % {"most": f"{most:,}"}
+            await self.send_response(JsonResponse({"detail": detail, "code": "too_large"}, status=413), send)
+
+
+def _in_the_askers_language(scope: Any) -> translation.override:
+    """For a refusal that comes before any middleware has chosen one."""
+    return translation.override(translation.get_language_from_request(ASGIRequest(scope, BytesIO())))
 
 
 @asynccontextmanager
