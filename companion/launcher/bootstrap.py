@@ -6,8 +6,10 @@ import re
 import sys
 from pathlib import Path
 
-from companion.launcher.cache import cache_folder, install_once, run_installer, say
+from companion.launcher.cache import cache_folder
 from companion.launcher.children import PROJECT_ROOT, child_environment
+from companion.launcher.environments import pip_install, use_environment
+from companion.launcher.errors import SetupError
 from companion.launcher.exits import plain_exits
 
 
@@ -26,21 +28,14 @@ def use_checkout_env_file() -> None:
 def python_environment(cache_dir: Path, requirements: Path) -> Path:
     """Named by what it holds, so that every checkout of the same version shares it."""
     recipe = requirements.read_bytes() + f"{sys.version} {sys.base_prefix}".encode()
-    folder = cache_dir / f"python-{hashlib.sha256(recipe).hexdigest()[:12]}"
-    return install_once(folder, lambda target: _install(target, requirements)) / "bin" / "python"
 
+    def add_packages(python: Path) -> None:
+        if not pip_install(python, "--requirement", requirements):
+            raise SetupError(
+                "pip could not install the packages. Check the network and the free disk space, then start again."
+            )
 
-def _install(folder: Path, requirements: Path) -> None:
-    say(f"Installing Python packages into {folder}.")
-    run_installer(
-        [sys.executable, "-m", "venv", folder],
-        failure="Python could not make an environment. On Debian or Ubuntu: sudo apt install python3-venv",
-    )
-    run_installer(
-        # The list is complete, so pip has nothing to resolve. -I hides packages on PYTHONPATH, which pip would skip.
-        [folder / "bin" / "python", "-I", "-m", "pip", "install", "--no-user", "--no-deps", "-r", requirements],
-        failure="pip could not install the packages. Check the network and the free disk space, then start again.",
-    )
+    return use_environment(cache_dir / f"python-{hashlib.sha256(recipe).hexdigest()[:12]}", add_packages)
 
 
 def chosen_cache() -> str | None:

@@ -3,12 +3,15 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from shutil import rmtree
 
 from companion.launcher.errors import SetupError
 from companion.launcher.locks import locked
+
+FINISHED = ".installed"
 
 
 def cache_folder(chosen: str | None) -> Path:
@@ -26,29 +29,40 @@ def install_once(folder: Path, install: Callable[[Path], None]) -> Path:
 
     Environments hold their own path, so they are built in place and marked, not built aside and renamed.
     """
-    finished = folder / ".installed"
+    finished = folder / FINISHED
     if finished.exists():
         return folder
+    with writing_to_cache(folder), locked(folder.with_name(f"{folder.name}.lock")) as lock:
+        # An installer that outlives a killed launcher then still keeps the next one out.
+        os.set_inheritable(lock.fileno(), True)
+        if not finished.exists():
+            rmtree(folder, ignore_errors=True)
+            install(folder)
+            finished.touch()
+    return folder
+
+
+def uninstall(folder: Path) -> None:
+    (folder / FINISHED).unlink(missing_ok=True)  # First, so that what an interruption leaves does not pass for whole.
+    rmtree(folder)
+
+
+@contextmanager
+def writing_to_cache(folder: Path) -> Iterator[None]:
+    """Downloads are shared, so every user may read what is made meanwhile."""
     usual_umask = os.umask(0o022)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with locked(folder.with_name(f"{folder.name}.lock")) as lock:
-            # An installer that outlives a killed launcher then still keeps the next one out.
-            os.set_inheritable(lock.fileno(), True)
-            if not finished.exists():
-                rmtree(folder, ignore_errors=True)
-                install(folder)
-                finished.touch()
+        yield
     except OSError as error:
         raise SetupError(f"Cannot install into {folder}: {error.strerror}. Set CACHE_DIR to another folder.") from error
     finally:
         os.umask(usual_umask)
-    return folder
 
 
-def run_installer(command: Sequence[str | Path], *, failure: str) -> None:
-    if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, close_fds=False).returncode:
-        raise SetupError(failure)
+def run_installer(command: Sequence[str | Path]) -> bool:
+    """Whether it worked. It prints to descriptor 2, since sys.stderr need not be a real file."""
+    return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, close_fds=False).returncode == 0
 
 
 def say(news: str) -> None:

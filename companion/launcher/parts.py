@@ -30,8 +30,7 @@ def set_up(config: Config) -> None:
 
 
 def prepare_models(config: Config) -> None:
-    from companion.launcher.models.prepare import prepare_builtin, prepare_embedder
-    from companion.launcher.models.prepare_whisper import prepare_whisper
+    from companion.launcher.models.prepare import prepare_builtin, prepare_embedder, prepare_whisper
 
     prepare_embedder(config)
     if config.llm_provider == "builtin":

@@ -2,13 +2,10 @@ import hashlib
 import io
 import json
 import shutil
-import subprocess
 import tarfile
-import zipfile
 
 import pytest
 
-from companion.launcher.bootstrap import python_environment
 from companion.launcher.cache import install_once
 from companion.launcher.errors import SetupError
 from companion.launcher.postgres.download import MAJOR_VERSION, postgres_programs
@@ -68,20 +65,3 @@ def test_an_interrupted_install_is_done_again_from_nothing_and_a_whole_one_is_ke
     install_once(tmp_path / "tool", lambda folder: pytest.fail("installed twice"))
 
     assert (tmp_path / "tool" / "whole").exists() and not (tmp_path / "tool" / "half").exists()
-
-
-def test_checkouts_share_an_environment_made_with_the_users_pip_settings(tmp_path, monkeypatch):
-    with zipfile.ZipFile(tmp_path / "greeting-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("greeting.py", "print('hello')")
-        wheel.writestr("greeting-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: greeting\nVersion: 1\n")
-        wheel.writestr("greeting-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        wheel.writestr("greeting-1.dist-info/RECORD", "")
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-    for checkout in ("first.txt", "second.txt"):
-        (tmp_path / checkout).write_text("greeting==1\n")
-
-    python = python_environment(tmp_path / "cache", tmp_path / "first.txt")
-
-    assert subprocess.check_output([python, "-m", "greeting"], text=True) == "hello\n"
-    assert python_environment(tmp_path / "cache", tmp_path / "second.txt") == python

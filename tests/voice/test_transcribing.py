@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.consent import set_consents
-from companion.launcher.models.prepare_whisper import prepare_whisper
+from companion.launcher.models.prepare import prepare_whisper
 from companion.voice import actions
 from engine.voice.audio import MOST_BYTES, UnreadableAudio, read_samples
 from tests.helpers import tables_holding

@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePosixPath
 
-from companion.launcher.errors import SetupError
+from companion.launcher.errors import SetupError, first_line
 from engine.local_models import silence_telemetry
 
 SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
@@ -29,7 +29,7 @@ def fetch_model(name: str, setting: str) -> Path:
         fix = check_name if status in {401, 403, 404} else "Try again in a few minutes."
         raise SetupError(f"Could not download {name}: the server answered {status}. {fix}") from error
     except (httpx2.HTTPError, OSError) as error:
-        cause = str(error).partition("\n")[0] or type(error).__name__
+        cause = first_line(error) or type(error).__name__
         raise SetupError(
             f"Could not download {name} ({cause}). Check the connection and the free disk space, then start again."
         ) from error

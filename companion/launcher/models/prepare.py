@@ -5,22 +5,21 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from companion.config import Config
 from companion.launcher.cache import install_once, say
+from companion.launcher.children import PROJECT_ROOT
 from companion.launcher.errors import SetupError
 from companion.launcher.models.download import fetch_model
 from companion.launcher.models.export_tools import export_python
 from engine.embedder import embedder_folder
 from engine.local_models import chat_model_folder, silence_telemetry
+from engine.voice.whisper import speech_model_folder
 
 SCRIPTS = Path(__file__).parent
-PROJECT = Path(__file__).parents[3]
-CHAT_EXPORT = [
-    *("-m", "optimum.commands.optimum_cli", "export", "openvino"),
-    *("--task", "text-generation-with-past", "--weight-format", "int8"),
-]
+OPENVINO_EXPORT = ["-I", "-m", "optimum.commands.optimum_cli", "export", "openvino", "--weight-format", "int8"]
 
 
 def prepare_embedder(config: Config) -> Path:
@@ -39,27 +38,37 @@ def prepare_builtin(config: Config) -> Path:
     name, setting = config.llm_model, "LLM_MODEL"
 
     def build(target: Path) -> None:
-        source, python = fetch_model(name, setting), export_python(config.cache_dir)
-        say(f"Converting {name} (once, a few minutes).")
-        convert(name, setting, python, "-I", *CHAT_EXPORT, "--model", source, target)
+        _export_to_openvino(config, name, setting, "text-generation-with-past", target)
         if not (target / "chat_template.jinja").exists():
             raise SetupError(f"{name} has no chat template. Set {setting} to a chat or instruct model.")
 
     return build_once(chat_model_folder(config.cache_dir, name), build)
 
 
+def prepare_whisper(config: Config) -> Path:
+    name, task = config.whisper_model, "automatic-speech-recognition-with-past"
+    build = partial(_export_to_openvino, config, name, "WHISPER_MODEL", task)
+    return build_once(speech_model_folder(config.cache_dir, name), build)
+
+
+def _export_to_openvino(config: Config, name: str, setting: str, task: str, target: Path) -> None:
+    source, python = fetch_model(name, setting), export_python(config.cache_dir)
+    say(f"Converting {name} (once, up to a few minutes).")
+    convert(name, setting, python, *OPENVINO_EXPORT, "--task", task, "--model", source, target)
+
+
 def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
     """The folder appears whole or not at all, however many processes want it and whenever one is killed."""
 
     def build_aside(folder: Path) -> None:
-        partial = folder.with_name(f"{folder.name}.partial")
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir()
+        draft = folder.with_name(f"{folder.name}.partial")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
         try:
-            build(partial)
-            partial.rename(folder)
+            build(draft)
+            draft.rename(folder)
         finally:
-            shutil.rmtree(partial, ignore_errors=True)
+            shutil.rmtree(draft, ignore_errors=True)
 
     return install_once(folder, build_aside)
 
@@ -68,7 +77,7 @@ def convert(name: str, setting: str, *command: str | Path) -> None:
     """Run one step in a process of its own, which gives all of its memory back."""
     silence_telemetry()
     environment = os.environ | {"HF_HUB_OFFLINE": "1"}
-    step = subprocess.run(command, cwd=PROJECT, env=environment, capture_output=True, text=True, check=False)
+    step = subprocess.run(command, cwd=PROJECT_ROOT, env=environment, capture_output=True, text=True, check=False)
     if step.returncode < 0:
         raise SetupError(
             f"Converting {name} was killed, most likely for lack of memory. "

@@ -30,7 +30,8 @@ def _install(prefix: Path) -> None:
 def _install_with_tool(tool: str, prefix: Path, channel: str) -> None:
     command = [tool, "create", "--yes", "--prefix", str(prefix), "--override-channels", "--channel", channel]
     # Copies, because links into the tool's own cache would keep that cache's permissions.
-    run_installer([*command, "--copy", *PACKAGES], failure=f"{Path(tool).name} could not get PostgreSQL. {ADVICE}")
+    if not run_installer([*command, "--copy", *PACKAGES]):
+        raise SetupError(f"{Path(tool).name} could not get PostgreSQL. {ADVICE}")
 
 
 async def install_with_rattler(prefix: Path, channel: str, packages: list[str]) -> None:
