@@ -8,7 +8,7 @@ import pytest
 
 from companion.config import load_config
 from companion.launcher.errors import SetupError
-from companion.launcher.postgres.server import PrivatePostgres
+from companion.launcher.postgres.server import MOST_LOG_BYTES, PrivatePostgres
 
 
 def ask(config, query):
@@ -49,6 +49,19 @@ def test_the_servers_log_holds_no_text_of_a_failed_statement():
 
     log = (config.data_dir / "postgres.log").read_text()
     assert "duplicate key" in log and "my diary" not in log
+
+
+def test_a_long_log_is_set_aside_and_the_running_server_goes_on_in_an_empty_one():
+    config = load_config()
+    server, old = PrivatePostgres(config), config.data_dir / "postgres.log.1"
+    with server.log.open("a") as log:
+        log.write("x" * (MOST_LOG_BYTES + 1))
+
+    with server.running(), pytest.raises(psycopg.errors.DivisionByZero):
+        ask(config, "SELECT 1 / 0")
+
+    assert "division by zero" in server.log.read_text()[:200]
+    assert old.stat().st_size > MOST_LOG_BYTES and old.stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -22,6 +22,7 @@ from companion.launcher.postgres.download import MAJOR_VERSION, postgres_program
 
 SOCKET = ".s.PGSQL.5432"
 START_SECONDS = 300
+MOST_LOG_BYTES = 5_000_000
 SETTINGS = {
     "listen_addresses": "",
     "unix_socket_directories": ".",
@@ -64,6 +65,7 @@ class PrivatePostgres:
     def ensure_started(self) -> None:
         if self.keeper is None or self.keeper.poll() is not None:
             self.keeper = self._start_keeper()
+        self._rotate_log()
         if self._is_ready():
             return
         with locked(self.data_dir / keeper.CHANGE_LOCK) as change_lock:
@@ -71,6 +73,13 @@ class PrivatePostgres:
                 self._create(change_lock)
             self._check_version()
             self._start_and_wait()
+
+    def _rotate_log(self) -> None:
+        """By copying, since the server keeps the file open. A full disk must not keep it from starting."""
+        with suppress(OSError):
+            if self.log.stat().st_size > MOST_LOG_BYTES:
+                shutil.copy(self.log, f"{self.log}.1")
+                os.truncate(self.log, 0)
 
     def _start_keeper(self) -> subprocess.Popen[bytes]:
         with locked(self.data_dir / keeper.CHANGE_LOCK), (self.data_dir / keeper.USERS_LOCK).open("a") as users:
@@ -102,7 +111,7 @@ class PrivatePostgres:
         if (version := version_file.read_text().strip()) != MAJOR_VERSION:
             raise SetupError(
                 f"{self.folder} was made by PostgreSQL {version}, not {MAJOR_VERSION}. "
-                "Serve it with that version and set DATABASE_URL."
+                "Run `manage backup` with the Companion that made it, move the folder away, then `manage restore` here."
             )
 
     def _start_and_wait(self) -> None:
