@@ -7,11 +7,17 @@ x-part: &part
     SECRET_KEY: ${SECRET_KEY:?Set it to 50 random characters or more}
     DATABASE_URL: postgresql://companion:${POSTGRES_PASSWORD}@postgres/companion
     BROKER_URL: redis://valkey
+    # A checkout reads the same .env, where these would name places outside the container.
+    DATA_DIR: /data
+    CACHE_DIR: /cache
+    HOST: 0.0.0.0
+    PORT: 8000
     # Only this machine reaches the port, and its proxy arrives from Docker's own network.
     FORWARDED_ALLOW_IPS: 172.16.0.0/12,192.168.0.0/16
   volumes: [data:/data, cache:/cache]
   init: true
   restart: unless-stopped
+  logging: &rotated {driver: local}  # Docker's default keeps every line for ever.
   depends_on:
     setup: {condition: service_completed_successfully}
 
@@ -27,6 +33,9 @@ services:
     <<: *part
     command: [web]
     ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
+      start_period: 2m
   worker:
     <<: *part
     command: [worker]
@@ -52,11 +61,13 @@ services:
       interval: 2s
       retries: 60
     restart: unless-stopped
+    logging: *rotated
   valkey:
     image: valkey/valkey:8
     # It carries only wake-ups, so it keeps nothing.
     command: [valkey-server, --save, ""]
     restart: unless-stopped
+    logging: *rotated
 
 volumes:
   cache:
