@@ -17,6 +17,8 @@ def run_alone(config: Config, name: str) -> None:
         raise SetupError(
             f"All parts must share one key. Set SECRET_KEY, say to the text of {config.data_dir}/secret-key."
         )
+    if name == "model" and config.llm_provider != "builtin":
+        raise SetupError("`model` serves only the built-in model. Leave it out, or unset the LLM_ settings.")
     os.environ.update(child_environment())
     if name == "setup":
         parts.set_up(config)

@@ -1,7 +1,6 @@
 """What runs in each of the launcher's child processes: `python -m companion.launcher.parts NAME`."""
 
 import os
-import runpy
 import signal
 import sys
 import threading
@@ -75,7 +74,9 @@ def worker(config: Config) -> None:
     # The warning is for root workers that unpickle messages. This one reads only JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     os.nice(10)  # Background work gives way to chat.
-    app.worker_main(["--quiet", "worker", "--loglevel=WARNING", "--without-mingle", "--without-gossip"])
+    # Workers need not know of each other, and on PostgreSQL's queue every heartbeat would fail.
+    unsociable = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", "--loglevel=WARNING", *unsociable])
 
 
 def timer(config: Config) -> None:
@@ -89,7 +90,9 @@ def timer(config: Config) -> None:
 
 
 def model(config: Config) -> None:
-    runpy.run_module("companion.launcher.models.server", run_name="__main__")
+    from companion.launcher.models.server import main
+
+    main()
 
 
 PARTS: dict[str, Callable[[Config], None]] = {part.__name__: part for part in (set_up, web, worker, timer, model)}

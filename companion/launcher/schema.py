@@ -29,6 +29,12 @@ def prepare_database(config: Config, *, migrate: bool = True) -> None:
 def _require_pgvector(session: psycopg.Connection) -> None:
     if not session.execute("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'").fetchone():
         raise SetupError("The PostgreSQL at DATABASE_URL has no pgvector. Install it there, or unset DATABASE_URL.")
+    try:
+        session.execute("CREATE EXTENSION IF NOT EXISTS vector")
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise SetupError(
+            "The user in DATABASE_URL may not turn pgvector on. Run `CREATE EXTENSION vector` there as a superuser."
+        ) from error
 
 
 def _install_queue(session: psycopg.Connection) -> None:

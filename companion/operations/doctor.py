@@ -84,7 +84,10 @@ def check_queue() -> str:
     open_queue()
     now = timezone.now()
     if late := Job.objects.filter(due_at__lte=now - LATE_AFTER).exclude(leased_until__gt=now).count():
-        raise SetupError(f"Jobs are waiting for a worker ({late}). Start Companion; if it runs, add a worker.")
+        raise SetupError(
+            f"Jobs are waiting for a worker ({late}). Start Companion, or `companion worker` and `companion timer` "
+            "if its parts run apart. If they run, add a worker."
+        )
     if errors := set(Job.objects.exclude(error="").values_list("error", flat=True).distinct()):
         causes = ", ".join(sorted(errors))
         raise SetupError(f"Jobs are failing ({causes}). Mend the cause, then retry them under Jobs in the admin.")
@@ -95,6 +98,8 @@ def check_chat_model(config: Config) -> str:
     connection = current_connection()
     if connection.builtin and not model_ready():
         _require_model(connection.model, chat_model_folder(config.cache_dir, connection.model))
+        if not config.private_database:
+            raise SetupError(f"{connection.model} is not running. Start Companion, or else `companion model`.")
         return f"{connection.model} is downloaded. It is not running, so it was not asked."
     trials = try_connection(connection)
     found = " ".join(f"{trial.model}: {trial.words}" for trial in trials)

@@ -7,13 +7,17 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 
 import httpx2
 import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
 
 from companion.config import load_config
 from companion.launcher.children import PROJECT_ROOT
+from companion.launcher.errors import SetupError
+from companion.launcher.schema import prepare_database
 from tests.launcher.instance import COMPANION, Instance, eventually, free_port
 from tests.scripted_model import OpenAIHandler, ScriptedModel
 
@@ -131,6 +135,27 @@ def test_a_part_alone_needs_the_shared_settings(web, missing):
     refusal = command(web, "worker", **{missing: ""})
 
     assert refusal.returncode == 1 and f"Set {missing}" in refusal.stderr
+
+
+def test_the_model_part_is_refused_with_an_outside_provider(web):
+    refusal = command(web, "model", HF_HUB_OFFLINE="1")
+
+    assert refusal.returncode == 1 and "only the built-in model" in refusal.stderr
+
+
+def test_a_user_who_may_not_turn_pgvector_on_is_told_what_to_ask_for():
+    config = load_config()
+    with psycopg.connect(config.database_url, autocommit=True) as session:
+        session.execute("CREATE USER tenant")
+        session.execute("CREATE DATABASE rented OWNER tenant")
+    rented = replace(config, database_url=make_conninfo(config.database_url, user="tenant", dbname="rented"))
+
+    with pytest.raises(SetupError, match="CREATE EXTENSION vector"):
+        prepare_database(rented, migrate=False)
+
+    with psycopg.connect(config.database_url, dbname="rented") as session:
+        session.execute("CREATE EXTENSION vector")
+    prepare_database(rented, migrate=False)
 
 
 def test_a_part_refuses_a_database_that_was_not_set_up(web):

@@ -10,6 +10,7 @@ from companion.config import load_config
 from companion.launcher.errors import SetupError
 from companion.logs import Wordless
 from companion.operations import doctor
+from engine.local_models import chat_model_folder
 from memory.jobs import owe
 from memory.models import Job
 from memory.tasks import sweep
@@ -75,6 +76,14 @@ def test_the_doctor_explains_a_refused_key(transactional_db, model):
 
     with pytest.raises(SetupError, match="refused the key"):
         doctor.check_chat_model(load_config())
+
+
+def test_the_doctor_misses_the_model_part_of_a_deployment(db, settings, tmp_path):
+    settings.LLM_PROVIDER, settings.LLM_MODEL = "builtin", "a/model"
+    chat_model_folder(tmp_path, "a/model").mkdir(parents=True)
+
+    with pytest.raises(SetupError, match="companion model"):
+        doctor.check_chat_model(replace(load_config(), cache_dir=tmp_path, private_database=False))
 
 
 def test_the_doctor_gives_every_problem_with_its_fix(tmp_path, monkeypatch):
