@@ -4,16 +4,13 @@ It follows the links from /admin/ as an admin, through Django's whole stack but 
 with the demo's data, and again with 10,000 users and 1,000,000 usage rows more.
 """
 
-import os
 import re
 import statistics
-import tempfile
 import time
 from datetime import date, timedelta
 from html import unescape
 from urllib.parse import urljoin, urlsplit
 
-import django
 from django.core.management import call_command
 from django.db import connection
 from django.test import Client
@@ -21,10 +18,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
 from django.utils import timezone
 
-from benchmarks.instance import NO_CHAT_MODEL
-from companion.config import load_config
-from companion.launcher.models.prepare import prepare_embedder
-from companion.launcher.postgres.server import database
+from benchmarks.in_process import site
 
 USERS, USAGE, MEMORIES, MESSAGES, AUDIT, JOBS = 10_000, 1_000_000, 200_000, 200_000, 100_000, 2000
 LIMIT_MS = 500
@@ -96,7 +90,6 @@ def report():
     from companion.console.models import Experiment
     from memory.jobs import run_owed_jobs
 
-    call_command("migrate", verbosity=0)
     call_command("demo")
     run_owed_jobs()
     client = Client(HTTP_HOST="127.0.0.1")
@@ -118,11 +111,5 @@ def report():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(NO_CHAT_MODEL, DATA_DIR=folder, DATABASE_URL="", BROKER_URL="memory://")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "companion.settings"
-        prepare_embedder(load_config())
-        with database(load_config()):
-            django.setup()
-            report()
-            connection.close_pool()
+    with site():
+        report()

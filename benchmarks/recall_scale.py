@@ -6,20 +6,16 @@ vectors. It takes about three minutes and 3 GB of disk.
 """
 
 import argparse
-import os
 import random
-import tempfile
 import time
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
-import django
 import numpy as np
 from django.db import connection, transaction
 
+from benchmarks.in_process import site
 from benchmarks.recall_data import embed_passage, history, in_first_person, read_stores
-from companion.config import load_config
-from companion.launcher.postgres.server import PrivatePostgres
 from engine.recall.passages import passages
 from engine.recall.ranking import rank
 from engine.recall.scope import Scope
@@ -157,9 +153,6 @@ def compare_with_exact(user, store, ids):
 
 
 def measure(data):
-    from django.core.management import call_command
-
-    call_command("migrate", verbosity=0)
     store, *rest = map(in_first_person, read_stores(data, "locomo"))
     questions = [question["text"] for question in store["questions"]]
     small, _ = new_user("small", store)
@@ -180,17 +173,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {
-            "DATA_DIR": folder,
-            "DATABASE_URL": "",
-            "BROKER_URL": "memory://",
-            "DJANGO_SETTINGS_MODULE": "companion.settings",
-        }
-        with PrivatePostgres(load_config(), durable=False).running():
-            django.setup()
-            measure(data)
-            connection.close_pool()
+    with site(durable=False):
+        measure(data)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,13 @@
 """Time the review pages on a large site with long queues, and count their queries: python -m benchmarks.review"""
 
-import os
-import tempfile
 import time
 from datetime import date
 
-import django
-from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
 from benchmarks.console import LIMIT_MS, USERS, multiply, open_page
-from benchmarks.instance import NO_CHAT_MODEL
-from companion.config import load_config
-from companion.launcher.models.prepare import prepare_embedder
-from companion.launcher.postgres.server import database
+from benchmarks.in_process import site
 
 TURNS, MEMORIES, AUDIT, USAGE = 100_000, 100_000, 100_000, 1_000_000
 DETAILS, REPORTS, CRISES = 50_000, 5000, 1000
@@ -96,7 +89,6 @@ def report():
     from engine.details import find_details
     from memory.redacting import redact
 
-    call_command("migrate", verbosity=0)
     busy = create_account("busy", birth_date=date(1980, 1, 1), consents=["processing", "memory", "sensitive"])
     reviewer = create_account("reviewer", birth_date=date(1980, 1, 1), consents=[], is_staff=True)
     reviewer.groups.add(Group.objects.get(name="Reviewer"))
@@ -115,11 +107,5 @@ def report():
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(NO_CHAT_MODEL, DATA_DIR=folder, DATABASE_URL="", BROKER_URL="memory://")
-        os.environ["DJANGO_SETTINGS_MODULE"] = "companion.settings"
-        prepare_embedder(load_config())
-        with database(load_config()):
-            django.setup()
-            report()
-            connection.close_pool()
+    with site():
+        report()
