@@ -4,27 +4,40 @@ import re
 
 from engine.honesty import breaks_care
 
-_SENTENCE = re.compile(r"[^.!?。！？\n]*[.!?。！？\n]+|[^.!?。！？\n]+")
-_HALF_A_WORD = re.compile(r"[A-Za-z'’-]{1,30}$")
+_SENTENCE_END = re.compile(r"[.!?。！？\n]+")
+# A phrase that breaks a rule is shorter, so only this much of an unfinished sentence is read again.
+_LONGEST_PHRASE = 150
 
 
 class Guard:
+    """Only a whole sentence is judged: "Please don't go" may yet become "Please don't go near the edge"."""
+
     def __init__(self, *, minor: bool) -> None:
         self._minor = minor
-        self._cleared = ""
         self.broken: str | None = None
+        self._start_over()
 
     def passed(self, text: str, *, final: bool = False) -> str:
         """How much of the reply so far may be shown. A minor sees a sentence only when it is whole."""
-        if not text.startswith(self._cleared):
-            self._cleared = ""
-        for sentence in _SENTENCE.findall(text, len(self._cleared)):
-            whole = final or sentence[-1] in ".!?。！？\n"
-            if self._minor and not whole:
-                return self._cleared
-            self.broken = breaks_care(sentence if whole else _HALF_A_WORD.sub("", sentence), minor=self._minor)
-            if self.broken:
-                return self._cleared
-            if whole:
-                self._cleared += sentence
-        return text
+        if not text.startswith(self._seen):
+            self._start_over()
+        new_from, self._seen = len(self._seen), text
+        ends = [end.end() for end in _SENTENCE_END.finditer(text, new_from)]
+        for end in [*ends, len(text)] if final else ends:
+            self.broken = self.broken or breaks_care(text[self._cleared : end], minor=self._minor)
+            if not self.broken:
+                self._cleared, self._shown, self._held = end, end, False
+        if self.broken:
+            return text[: self._cleared]
+        unfinished = text[max(self._cleared, new_from - _LONGEST_PHRASE) :]
+        self._held = self._held or self._minor or breaks_care(unfinished, minor=False) is not None
+        if not self._held:
+            self._shown = len(text)
+        return text[: self._shown]
+
+    def _start_over(self) -> None:
+        self._seen = ""
+        # Where the last sound sentence ends, and where what has been shown does.
+        self._cleared = self._shown = 0
+        # The rest of this sentence waits until it is whole.
+        self._held = False
