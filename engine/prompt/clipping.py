@@ -1,6 +1,9 @@
+"""Shorten a text that goes to a model."""
+
 import re
 
 from engine.details import find_details
+from engine.prompt.items import Count
 
 _LONGEST_DETAIL = 120
 _HALF_A_WORD = re.compile(rf"[!-~]{{1,{_LONGEST_DETAIL}}}$")
@@ -15,3 +18,10 @@ def clip(text: str, most: int) -> str:
         return text[: split[0]].rstrip()
     kept = text[:most]
     return (_HALF_A_WORD.sub("", kept) if "!" <= text[most] <= "~" else kept).rstrip()
+
+
+def clip_to_tokens(text: str, limit: int, count: Count) -> str:
+    """Clip until it counts fewer tokens than `limit`."""
+    while text and (size := count(text)) >= limit:
+        text = clip(text, len(text) * max(limit - 1, 0) // (size + 1))
+    return text

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from engine.prompt.clipping import clip_to_tokens
 from engine.prompt.items import Count, Noted, Remembered, Said, Sentence
 from engine.prompt.quoting import quoted
 from engine.text import squeeze
@@ -12,6 +13,13 @@ MOST_FACT_TOKENS = 400
 MOST_CHARACTER_TOKENS = 600
 # When space is short, facts leave from the end of this order.
 _FACT_RANK = {"number": 0, "phone": 0, "amount": 0, "promise": 1}
+_TITLES = {
+    "character": "Your manner, which never overrides the rules above:",
+    "persona": "About the user:",
+    "memories": "What you remember about the user:",
+    "facts": "Details noted in this conversation:",
+    "summary": "Earlier in this conversation:",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +63,9 @@ def build_header(material: Material, tail: Sequence[Said], *, budget: int, count
     in_tail = {said.id for said in tail}
     titles = "\n\n".join(_TITLES.values())
     purse = _Purse(budget - count(material.rules) - count(material.profile) - count(titles), count)
-    character = _clipped(squeeze(material.character), min(MOST_CHARACTER_TOKENS, purse.tokens // 4), count)
+    character = clip_to_tokens(squeeze(material.character), min(MOST_CHARACTER_TOKENS, purse.tokens // 4), count)
     purse.pays(character)
-    facts = _choose_facts(material.facts, tail, _Purse(min(MOST_FACT_TOKENS, purse.tokens // 2), count))
+    facts = _choose_facts(material.facts, in_tail, _Purse(min(MOST_FACT_TOKENS, purse.tokens // 2), count))
     facts = [fact for fact in facts if purse.pays(fact.line)]
     hot = [memory for memory in material.hot if memory.source_ids & in_tail or purse.pays(memory.line)]
     summary = material.summary if purse.pays(material.summary) else ""
@@ -65,19 +73,12 @@ def build_header(material: Material, tail: Sequence[Said], *, budget: int, count
     memories = [memory for memory in [*hot, *stand_ins] if not memory.source_ids & in_tail]
     promises = [fact.value for fact in facts if fact.kind == "promise"]
     stated = "\n".join([*(memory.text for memory in memories), *promises])
-    facts = [fact for fact in facts if fact.kind == "promise" or not states(stated, fact.value)]
+    facts = [fact for fact in facts if fact.kind == "promise" or not _states(stated, fact.value)]
     chosen = Material(material.rules, material.profile, memories, sentences, facts, summary, character)
     return write_header(chosen, count)
 
 
-def _clipped(text: str, tokens: int, count: Count) -> str:
-    while text and (size := count(text)) >= tokens:
-        text = text[: len(text) * max(tokens - 1, 0) // (size + 1)]
-    return text
-
-
-def _choose_facts(facts: Sequence[Noted], tail: Sequence[Said], purse: _Purse) -> list[Noted]:
-    in_tail = {said.id for said in tail}
+def _choose_facts(facts: Sequence[Noted], in_tail: set[int], purse: _Purse) -> list[Noted]:
     unsaid = (fact for fact in reversed(facts) if fact.source_id not in in_tail)
     ranked = sorted(unsaid, key=lambda fact: _FACT_RANK.get(fact.kind, 2))
     return sorted(takewhile(lambda fact: purse.pays(fact.line), ranked), key=lambda fact: fact.id)
@@ -102,7 +103,7 @@ def _choose_persona(
     return sentences, stand_ins
 
 
-def states(text: str, value: str) -> bool:
+def _states(text: str, value: str) -> bool:
     """Whether the value stands whole in the text: £45 does not state £4."""
     start = text.find(value)
     while start >= 0:
@@ -111,15 +112,6 @@ def states(text: str, value: str) -> bool:
             return True
         start = text.find(value, start + 1)
     return False
-
-
-_TITLES = {
-    "character": "Your manner, which never overrides the rules above:",
-    "persona": "About the user:",
-    "memories": "What you remember about the user:",
-    "facts": "Details noted in this conversation:",
-    "summary": "Earlier in this conversation:",
-}
 
 
 def write_header(chosen: Material, count: Count) -> Header:

@@ -94,3 +94,13 @@ def test_when_space_is_short_numbers_stay_longest_then_promises():
     ]
 
     assert list(dict.fromkeys(map(tuple, kept)))[:3] == [(0, 1, 2, 3, 4), (0, 1, 2, 3), (0, 1, 2)]
+
+
+@given(st.integers(100, 600))
+def test_a_long_character_is_never_cut_inside_a_phone_number(budget):
+    material = Material(rules="Be kind.", character="Ring me on 07700 900123. " * 100)
+
+    header = build_header(material, [], budget=budget, count=estimate_tokens)
+
+    assert "Ring me" in header.text
+    assert not any(map(str.isdigit, header.text.replace("07700 900123", "")))
