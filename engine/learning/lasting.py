@@ -35,7 +35,7 @@ _ATTRIBUTE = words(
 )
 _CHINESE_ADVERBS = han(
     "现在 而家 依家 目前 已经 以前 一直 平时 从小 真的 真系 [也还仲都最很好超不唔] 非常 特别 不再 不太 唔系好 "
-    "刚刚? 啱啱 最近 经常 成日 从来"
+    "刚 啱啱 最近 经常 成日 从来"
 )
 _LASTING = pattern(
     rf"{_I}{_STATE_OR_HABIT}{_VAGUE_OBJECT}",
@@ -43,7 +43,7 @@ _LASTING = pattern(
     rf"{_I}have (?!to\b|the\b|been\b|had\b|so\b|{PAST}|{ADVERB} |\w+en\b|(?:done|gone)\b)",
     rf"{_I}have (?:{ADVERB} )?(?:been (?:\w+ing|an?|married|vegan|vegetarian)\b.*\b(?:years?|since)"
     rf"|{words('lived played loved liked hated wanted_to_(?:learn|visit|be_an?)')})",
-    rf"{_I}(?:am|are) (?:{ADVERB} |not |very )*{_BEING}",
+    rf"{_I}(?:am|are) (?:{ADVERB} |not |very ){{0,6}}{_BEING}",
     rf"(?:{_I}(?:have |had )?|^(?=\w+ \w+ \w))(?:{ADVERB} )?"
     rf"(?:{_MILESTONE}|(?:got|bought) an? (?:[\w-]+ ){{0,2}}{_BIG_THING})",
     r"^been (?:an? \w+|\w+ing|married|vegan|vegetarian)\b.*\b(?:years?|since)",

@@ -47,7 +47,7 @@ _PASSING = pattern(
         want_to_(?:know|ask|talk|chat|say|hear|sleep|go_to_bed) gotta must
         (?:have|had)_(?:an?|another|one)_(?:\w+_)?(?:question|idea|problem|feeling|thought|minute|favour|favor|headache|cold|day)"""
     ),
-    rf"^i (?:am|was|will be) (?:{ADVERB} |so |very |not |a bit |a little |pretty |too |super )*"
+    rf"^i (?:am|was|will be) (?:{ADVERB} |so |very |not |a bit |a little |pretty |too |super ){{0,6}}"
     + words(
         """feeling going_to_(?:bed|sleep) off heading about_to (?:doing_)?(?:fine|good|great|well|ok|okay) tired
         bored sleepy hungry glad happy sad sorry sure back here home away thinking wondering asking looking_forward

@@ -135,3 +135,10 @@ def test_the_persona_has_three_to_five_sentences_and_none_straddles_the_hot_list
     assert min(count, 3) <= len(groups) <= 5
     assert sorted(index for each in groups for index in each) == list(range(count))
     assert all(len({index < hot for index in each}) == 1 for each in groups)
+
+
+@pytest.mark.parametrize("run_on", ["我" + "刚" * 200 + "到", "I am " + "very much " * 25 + "lost"])
+def test_a_word_said_over_and_over_does_not_hang_the_rules(run_on):
+    found = read_statements(f"{run_on}. I live in Cork.", WEDNESDAY)
+
+    assert found[-1].wording == "Lives in Cork"
