@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from typing import cast
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.functions import Substr
 
 from engine.details import find_details
 from engine.details.known import KnownDetails
 from engine.details.spans import DetailKind
 from memory.models import DetailPlace, Message
+from memory.queries import written_once
 
 Cued = tuple[DetailKind, str]
 
@@ -39,8 +40,8 @@ def note_details(message: Message, *, also: Iterable[Cued] = ()) -> None:
     )
 
 
-def noted_details(owner_id: int) -> list[Cued]:
+@written_once
+def noted_details(owner_id: int) -> QuerySet[DetailPlace, Cued]:
     places = DetailPlace.objects.filter(owner_id=owner_id, time=F("message__time")).order_by("-pk")
     value = Substr("message__text", F("start") + 1, F("length"))  # type: ignore[arg-type]  # The stubs lack F.
-    rows = places.values_list("kind", value)[:_MOST_KEPT]
-    return cast(list[Cued], list(rows))
+    return cast("QuerySet[DetailPlace, Cued]", places.values_list("kind", value)[:_MOST_KEPT])

@@ -1,5 +1,7 @@
 """The fact table: what rules find in a conversation, and the user's changes to it."""
 
+from uuid import UUID
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -13,8 +15,8 @@ from memory.models import Fact, Header, Message
 _CORRECTABLE = 200
 
 
-def current_facts(conversation_id: object) -> QuerySet[Fact]:
-    return Fact.objects.filter(conversation_id=str(conversation_id), retired=False)
+def current_facts(conversation_id: UUID) -> QuerySet[Fact]:
+    return Fact.objects.filter(conversation_id=conversation_id, retired=False)
 
 
 def found_in(message: Message) -> list[FoundFact]:

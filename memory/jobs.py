@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from gateway.errors import ModelFailed, Refused
@@ -34,6 +34,19 @@ LANES = {
     BULK: 2,
 }
 RUNNERS = sum(LANES.values())
+
+# A look at the head of each kind, so that a backlog does not slow every claim. An import owes embedding as a turn does,
+# but by the thousand, so that goes in the bulk lane.
+_FIRST_FREE = """
+    SELECT job.*, wanted.priority
+    FROM unnest(%(kinds)s::text[], %(priorities)s::int[]) wanted(kind, priority), LATERAL (
+        SELECT * FROM memory_job j
+        WHERE kind = wanted.kind AND due_at <= %(now)s AND (leased_until IS NULL OR leased_until <= %(now)s)
+            AND (kind <> 'index' OR (wanted.priority = %(bulk)s)
+                = EXISTS (SELECT FROM memory_job WHERE owner_id = j.owner_id AND kind = 'import'))
+        ORDER BY due_at LIMIT 2
+    ) job ORDER BY wanted.priority, job.due_at LIMIT 2
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,30 +132,30 @@ def _run(job: Job) -> None:
         _finish(job)
 
 
-@transaction.atomic
 def _claim(full: list[range]) -> tuple[Job, range] | None:
-    now = timezone.now()
-    free = Job.objects.filter(due_at__lte=now).exclude(leased_until__gt=now).annotate(priority=_priority())
-    for lane in full:
-        free = free.exclude(priority__range=(lane[0], lane[-1]))
-    jobs = list(free.select_for_update(skip_locked=True).order_by("priority", "due_at")[:2])
-    if not jobs:
-        return None
-    if len(jobs) > 1:  # This one may be slow, so the next gets a thread of its own.
-        transaction.on_commit(wake_worker)
-    job = jobs[0]
-    # The retry is booked now, so that a job which kills its worker also backs off.
+    wanted = [*((kind, handler.priority) for kind, handler in _handlers.items()), ("index", BULK[0])]
+    wanted = [(kind, priority) for kind, priority in wanted if not any(priority in lane for lane in full)]
+    asking = {
+        "kinds": [kind for kind, _ in wanted],
+        "priorities": [priority for _, priority in wanted],
+        "bulk": BULK[0],
+    }
+    while jobs := list(Job.objects.raw(_FIRST_FREE, asking | {"now": timezone.now()})):
+        for job in jobs:
+            if _lease(job):
+                if len(jobs) > 1:  # This one may be slow, so the next gets a thread of its own.
+                    wake_worker()
+                return job, next(lane for lane in LANES if job.priority in lane)
+    return None
+
+
+def _lease(job: Job) -> bool:
+    """False if the row has changed since it was read: another worker took it, or it was owed again."""
+    unchanged = Job.objects.filter(pk=job.pk, due_at=job.due_at, asked=job.asked, leased_until=job.leased_until)
     job.attempts += 1
-    job.leased_until, job.due_at = now + LEASE, now + _retry_wait(job)
-    job.save(update_fields=["attempts", "leased_until", "due_at"])
-    return job, next(lane for lane in LANES if job.priority in lane)
-
-
-def _priority() -> Case:
-    # An import owes embedding as a turn does, but by the thousand.
-    importing = Exists(Job.objects.filter(owner=OuterRef("owner"), kind="import"))
-    usual = (When(kind=kind, then=handler.priority) for kind, handler in _handlers.items())
-    return Case(When(importing, kind="index", then=BULK[0]), *usual, default=BULK[-1])
+    now = timezone.now()
+    # The retry is booked now, so that a job which kills its worker also backs off.
+    return bool(unchanged.update(attempts=job.attempts, leased_until=now + LEASE, due_at=now + _retry_wait(job)))
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """Read what a prompt may be built from."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from datetime import datetime
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from accounts.policy import Policy
@@ -11,7 +13,8 @@ from engine.learning.rubric import assess
 from engine.prompt.items import Item, Noted, Remembered, Said, Sentence
 from memory.facts import current_facts
 from memory.marking import as_noted, as_remembered, as_said
-from memory.models import Memory, Message, PersonaSentence
+from memory.models import Fact, Memory, Message, PersonaSentence, Summary
+from memory.queries import written_once
 from memory.recall import Hit
 from memory.tiers import hot_memories, is_cold, warm_again
 
@@ -27,18 +30,25 @@ def sendable(policy: Policy) -> Q:
     return Q() if policy.sensitive_topics else Q(sensitive=False)
 
 
-def standing_messages(conversation_id: object) -> QuerySet[Message]:
+def standing_messages(conversation_id: UUID) -> QuerySet[Message]:
     """Those that a model may read. One that was too long to answer would only push the others out."""
     finished = [Message.Status.COMPLETE, Message.Status.STOPPED]
-    messages = Message.objects.filter(conversation_id=str(conversation_id), withdrawn=False, status__in=finished)
+    messages = Message.objects.filter(conversation_id=conversation_id, withdrawn=False, status__in=finished)
     return messages.exclude(text="").filter(too_long=False)
 
 
 def load_history(message: Message, *, start: int, most: int, policy: Policy, zone: ZoneInfo) -> list[Said]:
     """The messages that led to this one, from the id `start` on."""
-    earlier = standing_messages(message.conversation_id).filter(pk__gte=start, pk__lt=message.pk).order_by("-pk")
-    rows = list(earlier.values_list("pk", "role", "text", "time")[:most])
+    rows = _latest_between(message.conversation_id, start, message.pk, most=most)
     return as_said(rows[::-1], zone, sendable=sendable(policy))
+
+
+@written_once
+def _latest_between(
+    conversation_id: UUID, start: int, stop: int, *, most: int
+) -> QuerySet[Message, tuple[int, str, str, datetime]]:
+    messages = standing_messages(conversation_id).filter(pk__gte=start, pk__lt=stop).order_by("-pk")
+    return messages.values_list("pk", "role", "text", "time")[:most]
 
 
 def load_hot(owner_id: int, policy: Policy, inject_size: int, zone: ZoneInfo) -> list[Remembered]:
@@ -46,16 +56,20 @@ def load_hot(owner_id: int, policy: Policy, inject_size: int, zone: ZoneInfo) ->
 
 
 def load_persona(owner_id: int, policy: Policy, zone: ZoneInfo) -> list[Sentence]:
+    return as_sentences(_standing_sentences(owner_id, timezone.now()), zone) if policy.may_remember else []
+
+
+@written_once
+def _standing_sentences(owner_id: int, now: datetime) -> QuerySet[PersonaSentence]:
     """A sentence stands only while all of its sources may be in a header."""
-    if not policy.may_remember:
+    unfit = Memory.objects.filter(is_cold(now) | Q(sensitive=True) | Q(expires_at__lt=now))
+    return PersonaSentence.objects.filter(~Exists(unfit.filter(persona_sentences=OuterRef("pk"))), owner_id=owner_id)
+
+
+def as_sentences(sentences: Sequence[PersonaSentence], zone: ZoneInfo) -> list[Sentence]:
+    if not sentences:
         return []
-    now = timezone.now()
-    unfit = Memory.objects.filter(is_cold(now) | Q(sensitive=True) | Q(expires_at__lt=now), owner_id=owner_id)
-    sentences = PersonaSentence.objects.filter(owner_id=owner_id).exclude(sources__in=unfit)
-    return as_sentences(list(sentences.prefetch_related("sources")), zone)
-
-
-def as_sentences(sentences: Collection[PersonaSentence], zone: ZoneInfo) -> list[Sentence]:
+    prefetch_related_objects(sentences, "sources")
     covering_ids = [pk for sentence in sentences for pk in sentence.covered_by]
     covering = as_remembered(Memory.objects.filter(pk__in=covering_ids, sensitive=False), zone)
     return [
@@ -69,12 +83,25 @@ def as_sentences(sentences: Collection[PersonaSentence], zone: ZoneInfo) -> list
     ]
 
 
-def load_facts(conversation_id: object) -> list[Noted]:
+def load_facts(conversation_id: UUID) -> list[Noted]:
     """The latest of each rank, so that many dates cannot push an old case number out."""
-    facts = current_facts(conversation_id).order_by("-pk")
-    identifiers = Q(kind__in=["number", "phone", "amount"])
-    latest = facts.filter(identifiers)[:_FACTS_OF_A_KIND].union(facts.exclude(identifiers)[:_FACTS_OF_A_KIND])
+    latest = [*_latest_facts(conversation_id, identifiers=True), *_latest_facts(conversation_id, identifiers=False)]
     return sorted(map(as_noted, latest), key=lambda fact: fact.id)
+
+
+@written_once
+def _latest_facts(conversation_id: UUID, *, identifiers: bool) -> QuerySet[Fact]:
+    rank = Q(kind__in=["number", "phone", "amount"])
+    return current_facts(conversation_id).filter(rank if identifiers else ~rank).order_by("-pk")[:_FACTS_OF_A_KIND]
+
+
+def load_summary(conversation_id: UUID) -> str:
+    return next((summary.text for summary in _summary(conversation_id)), "")
+
+
+@written_once
+def _summary(conversation_id: UUID) -> QuerySet[Summary]:
+    return Summary.objects.filter(pk=conversation_id)
 
 
 def load_hits(hits: Sequence[Hit], policy: Policy, zone: ZoneInfo, *, with_cold: bool) -> list[Item]:

@@ -4,9 +4,11 @@ import hashlib
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from functools import cache
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -25,7 +27,8 @@ from engine.prompt.small_model import HEEDED_MESSAGES
 from gateway.door import Door
 from memory import material, models
 from memory.locks import lock_owner
-from memory.models import Conversation, Message, Summary
+from memory.models import Conversation, Message
+from memory.queries import written_once
 from memory.recall import recall_for_prompt
 from memory.summaries import want_summary
 
@@ -85,8 +88,22 @@ def rules_for(policy: Policy, door: Door) -> str:
 
 
 def character_of(user: User) -> str:
-    chosen = Character.objects.filter(owner=user, chosen=True).values_list("name", "description").first()
-    return wording.character(*chosen) if chosen else ""
+    return next((wording.character(*chosen) for chosen in _chosen_character(user.pk)), "")
+
+
+@written_once
+def _chosen_character(owner_id: int) -> QuerySet[Character, tuple[str, str]]:
+    return Character.objects.filter(owner=owner_id, chosen=True).values_list("name", "description")
+
+
+@written_once
+def _conversation(pk: UUID) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(pk=pk)
+
+
+@written_once
+def _stored_header(pk: UUID) -> QuerySet[models.Header]:
+    return models.Header.objects.filter(pk=pk)
 
 
 def _limits(door: Door, tuning: Tuning) -> Limits:
@@ -104,7 +121,9 @@ def _frame(user: User, message: Message, said: Said, door: Door, count: Count, n
     """Under the lock, so that a header is never stored with text that has just been erased."""
     lock_owner(user.pk)
     policy, zone, tuning = policy_for(user), ZoneInfo(user.timezone), current_tuning(user)
-    conversation = Conversation.objects.select_related("header").get(pk=message.conversation_id)
+    conversation = next(iter(_conversation(message.conversation_id)), None)
+    if conversation is None:
+        raise Conversation.DoesNotExist
     limits = _limits(door, tuning)
     most = min(limits.room, GRACE * limits.history) // limits.per_message
     history = material.load_history(message, start=conversation.tail_start, most=most, policy=policy, zone=zone)
@@ -121,13 +140,15 @@ def _frame(user: User, message: Message, said: Said, door: Door, count: Count, n
             hot=material.load_hot(user.pk, policy, tuning.inject_size, zone),
             persona=material.load_persona(user.pk, policy, zone),
             facts=material.load_facts(conversation.pk),
-            summary=Summary.objects.filter(pk=conversation.pk).values_list("text", flat=True).first() or "",
+            summary=material.load_summary(conversation.pk),
         )
 
-    kept = _kept_header(conversation, stamp, message.time)
+    stored = next(iter(_stored_header(conversation.pk)), None)
+    kept = _kept_header(stored, stamp, message.time)
     frame = frame_prompt(history, said, kept=kept, material=load_material, limits=limits, count=count, notes=notes)
     if frame.header is not kept:
-        models.Header(conversation=conversation, owner=user, stamp=stamp, content=asdict(frame.header)).save()
+        header = models.Header(conversation=conversation, owner=user, stamp=stamp, content=asdict(frame.header))
+        header.save(force_insert=stored is None)
     if frame.cut_through:
         Conversation.objects.filter(pk=conversation.pk).update(tail_start=frame.cut_through + 1)
     if frame.summarise_through:
@@ -135,8 +156,7 @@ def _frame(user: User, message: Message, said: Said, door: Door, count: Count, n
     return frame, conversation.temporary
 
 
-def _kept_header(conversation: Conversation, stamp: str, now: datetime) -> Header | None:
-    stored = getattr(conversation, "header", None)
+def _kept_header(stored: models.Header | None, stamp: str, now: datetime) -> Header | None:
     if stored is None or stored.stamp != stamp or now - stored.used_at > _CACHE_LIFE:
         return None
     if now - stored.used_at > _CACHE_LIFE / 10:

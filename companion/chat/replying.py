@@ -27,6 +27,9 @@ from memory.transcript import derive_from, owe_learning, with_notices
 logger = logging.getLogger(__name__)
 
 _MOST_BEATS_A_SECOND = 40
+# For all replies together. In a crowd each is shown in larger pieces, which leaves time to start new ones.
+_MOST_PIECES_A_SECOND = 400
+_LONGEST_PAUSE = 0.5
 
 
 def _beat_seconds() -> float:
@@ -69,6 +72,7 @@ class ReplyWriter:
                 self.live.show(self.guard.passed(self.door.text))
                 if self.guard.broken:
                     return
+                await asyncio.sleep(min(len(live_replies()) / _MOST_PIECES_A_SECOND, _LONGEST_PAUSE))
         self.live.show(self.guard.passed(self.door.text, final=True))
 
     async def _beat(self) -> None:

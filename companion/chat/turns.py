@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -35,6 +36,7 @@ from memory.forgetting import delete_message
 from memory.learning.commands import obey
 from memory.locks import lock_owner
 from memory.models import Conversation, Fact, Message
+from memory.queries import written_once
 from memory.recall import note_changed
 from memory.transcript import add_message, with_notices
 
@@ -125,7 +127,7 @@ def _store_turn(
         return earlier[0], False
     if replaces is not None:
         delete_message(conversation.messages.get(pk=replaces, role=Message.Role.USER), actor=user)
-    said_before = conversation.messages.filter(role=Message.Role.USER)[:OPENING_MESSAGES].count()
+    said_before = len(_opening_messages(conversation.pk))
     opens_conversation = not said_before
     if opens_conversation and not Conversation.objects.filter(pk=conversation.pk).exists():
         raise Http404
@@ -147,6 +149,12 @@ def _store_turn(
         notices=disclosures(message, policy, opens_conversation=opens_conversation),
     )
     return reply, True
+
+
+@written_once
+def _opening_messages(conversation_id: UUID) -> QuerySet[Message, tuple[int]]:
+    said = Message.objects.filter(conversation=conversation_id, role=Message.Role.USER)
+    return said.values_list("pk")[:OPENING_MESSAGES]
 
 
 def _add_notices(reply: Message, *notices: dict[str, Any]) -> None:

@@ -22,4 +22,5 @@ class Job(models.Model):
     class Meta:
         verbose_name = _("background job")
         verbose_name_plural = _("background jobs")
+        indexes = [models.Index(fields=["kind", "due_at"], name="job_next_of_a_kind")]
         constraints = [models.UniqueConstraint(fields=["owner", "kind", "subject"], name="owed_once")]

@@ -10,6 +10,7 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils import timezone, translation
 from rest_framework.renderers import JSONRenderer
@@ -19,6 +20,7 @@ from companion.chat.api.serializers import TurnSerializer, context_of
 from companion.chat.live import LiveReply, in_database, live_reply
 from companion.chat.markdown import as_html
 from memory.models import Message
+from memory.queries import written_once
 
 POLL_SECONDS = 0.3
 # Proxies drop a connection that stays silent.
@@ -139,7 +141,12 @@ async def _live_texts(live: LiveReply) -> AsyncGenerator[str, None]:
 
 
 def _text_if_streaming(reply_id: int) -> str | None:
-    return Message.objects.filter(pk=reply_id, status=Message.Status.STREAMING).values_list("text", flat=True).first()
+    return next((text for (text,) in _streaming(reply_id)), None)
+
+
+@written_once
+def _streaming(reply_id: int) -> QuerySet[Message, tuple[str]]:
+    return Message.objects.filter(pk=reply_id, status=Message.Status.STREAMING).values_list("text")
 
 
 def _event(name: str, data: dict[str, Any], event_id: str = "") -> str:
