@@ -20,6 +20,7 @@ from engine.kinds import Kind
 NAME = "Companion"
 _EXPORTED: dict[str, type[records.Record]] = {
     "profile": records.Profile,
+    "title": records.Titled,
     "summary": records.Summed,
     "fact": records.Noted,
     "memory": Remembered,
@@ -114,7 +115,7 @@ def _export(header: dict[str, Any], lines: Iterator[dict[str, Any]], zone: tzinf
 
 
 def _check_version(version: object) -> None:
-    if as_id(version) != str(EXPORT_VERSION):
+    if as_id(version) not in map(str, range(1, EXPORT_VERSION + 1)):
         raise BadFile(Cause.NEWER_VERSION) if as_id(version).isdigit() else BadFile(Cause.BAD_FIELD, field="version")
 
 

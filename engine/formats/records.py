@@ -64,6 +64,25 @@ class Opinion(BaseModel):
     created_at: Time
 
 
+class CrisisNotice(BaseModel):
+    kind: Literal["crisis"]
+    level: Literal[1, 2]
+    language: Literal["zh-hans", "zh-hant"] | None = None
+
+
+class ErrorNotice(BaseModel):
+    kind: Literal["error"]
+    code: Name
+
+
+class CareNotice(BaseModel):
+    kind: Literal["care"]
+
+
+# Those that explain a reply. No other field is read, since a notice can also carry ids and a note to the model.
+Notice = Annotated[CrisisNotice | ErrorNotice | CareNotice, Field(discriminator="kind")]
+
+
 class Said(BaseModel):
     type: Literal["message"] = "message"
     thread: Thread
@@ -77,6 +96,15 @@ class Said(BaseModel):
     withdrawn: bool = False
     answers: Id | None = None
     feedback: list[Opinion] = Field(default=[], max_length=4)
+    notices: list[Notice] = Field(default=[], max_length=10)
+
+
+class Titled(BaseModel):
+    """A conversation's automatic title, and the messages that it was made from."""
+
+    type: Literal["title"] = "title"
+    text: Annotated[str, Field(min_length=1, max_length=200), Clean]
+    sources: list[Id] = Field(min_length=1, max_length=20)
 
 
 class Origin(BaseModel):
@@ -187,7 +215,7 @@ class Erasure(BaseModel):
     digest: Hash
 
 
-Record = Said | Remembered | Noted | Succession | Summed | Persona | Card | Alarm | Profile | Erasure
+Record = Said | Titled | Remembered | Noted | Succession | Summed | Persona | Card | Alarm | Profile | Erasure
 _Tagged = Annotated[Record, Field(discriminator="type")]
 RECORDS = TypeAdapter(list[_Tagged])
 

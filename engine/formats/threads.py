@@ -94,7 +94,7 @@ def _pieces(said: Said) -> Iterator[Said]:
     yield said
     for start in range(MESSAGE_CHARACTERS, len(text), MESSAGE_CHARACTERS):
         piece = text[start : start + MESSAGE_CHARACTERS]
-        yield said.model_copy(update={"text": piece, "id": None, "answers": None, "feedback": []})
+        yield said.model_copy(update={"text": piece, "id": None, "answers": None, "feedback": [], "notices": []})
 
 
 def without_spans(text: str, opening: str, closing: str) -> str:

@@ -162,7 +162,7 @@ BAD_FILES = [
     (as_png(), Cause.NO_CARD),
     (zipped({"conversations.json": CHATGPT})[:-30], Cause.BAD_ZIP),
     (zipped({"conversations.json": CHATGPT}, zipfile.ZIP_BZIP2), Cause.LOCKED_ZIP),
-    (as_file({"type": "export", "version": 2}), Cause.NEWER_VERSION),
+    (as_file({"type": "export", "version": 99}), Cause.NEWER_VERSION),
     (b"[" * 100_000, Cause.TOO_DEEP),
     (zipped({"a.zip": zipped({"b.zip": zipped({"c.json": CHATGPT})})}), Cause.TOO_DEEP),
 ]
