@@ -66,7 +66,7 @@ def erase_account(user: User, *, actor: User) -> None:
     # From here no other request can add a row that points to the user, which would fail the whole erasure.
     User.objects.select_for_update().get(pk=user.pk)
     audit.record("account_erased", actor=actor, subject_user=user)
-    revoke_devices(user.devices.all())
+    revoke_devices(user)
     forget_counts(user)
     LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()
     user.delete()

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from rest_framework.request import Request
 
 from accounts import audit
 from accounts.keys import digest_of, new_key
@@ -62,6 +63,11 @@ def browser_of(request: HttpRequest) -> Device | None:
     return Device.objects.filter(session=request.session.session_key or "").first()
 
 
+def device_behind(request: Request) -> Device | None:
+    """The app or the browser that is calling the API."""
+    return request.auth if isinstance(request.auth, Device) else browser_of(request)
+
+
 def devices_of(user: User) -> QuerySet[Device]:
     return user.devices.exclude(session__expire_date__lt=timezone.now()).order_by("-created_at")
 
@@ -73,9 +79,13 @@ def access_device_by_id(user: User, device_id: UUID) -> Device:
 @transaction.atomic
 def revoke_device(device: Device) -> None:
     audit.record("device_revoked", actor=device.user, subject_user=device.user, subject_id=device.id)
-    revoke_devices(Device.objects.filter(id=device.id))
+    _revoke(Device.objects.filter(id=device.id))
 
 
-def revoke_devices(devices: QuerySet[Device]) -> None:
+def revoke_devices(user: User, *, keep: Device | None = None) -> None:
+    _revoke(user.devices.exclude(id=keep.id) if keep else user.devices.all())
+
+
+def _revoke(devices: QuerySet[Device]) -> None:
     Session.objects.filter(device__in=devices).delete()
     devices.delete()

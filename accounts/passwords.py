@@ -40,7 +40,7 @@ def set_password_in_browser(request: HttpRequest, user: User, password: str) -> 
 
 def end_old_logins(user: User, *, keep: Device | None = None) -> None:
     """What follows every new password."""
-    revoke_devices(user.devices.exclude(id=keep.id) if keep else user.devices.all())
+    revoke_devices(user, keep=keep)
     lift_lockout(user.username)
     audit.record("password_changed", actor=None, subject_user=user)
 

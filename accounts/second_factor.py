@@ -58,7 +58,7 @@ def turn_on(user: User, secret: str, code: str, *, keep: Device | None) -> list[
     if (step := _step_of(secret, code)) is None:
         raise _wrong_code()
     _spend(totp.TOTP.activate(user, secret).instance, step)
-    revoke_devices(user.devices.exclude(id=keep.id) if keep else user.devices.all())
+    revoke_devices(user, keep=keep)
     audit.record("second_factor_on", actor=user, subject_user=user)
     return RecoveryCodes.activate(user).get_unused_codes()
 

@@ -13,7 +13,7 @@ from accounts.api import serializers
 from accounts.api.base import AccountView, SchemaWithDeleteBody
 from accounts.api.reading import valid
 from accounts.consent import set_consents
-from accounts.devices import access_device_by_id, browser_of, devices_of, revoke_device
+from accounts.devices import access_device_by_id, device_behind, devices_of, revoke_device
 from accounts.guardians import issue_guardian_link
 from accounts.log import events_about
 from accounts.models import AuditEvent, ConsentRecord, Device
@@ -109,7 +109,7 @@ class Devices(AccountView, ListAPIView):
         return devices_of(self.user)
 
     def get_serializer_context(self) -> dict[str, Any]:
-        return {"current": self.request.auth or browser_of(self.request)}
+        return {"current": device_behind(self.request)}
 
 
 class DeviceDetail(AccountView):

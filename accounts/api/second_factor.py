@@ -8,8 +8,7 @@ from rest_framework.response import Response
 from accounts import second_factor
 from accounts.api.base import AccountView, SchemaWithDeleteBody
 from accounts.api.serializers import ConfirmPasswordSerializer
-from accounts.devices import browser_of
-from accounts.models import Device
+from accounts.devices import device_behind
 from accounts.sealing import seal
 from accounts.validators import errors_of
 
@@ -52,9 +51,8 @@ class SecondStep(AccountView):
         if not self.user.is_staff:
             raise PermissionDenied(_("The second step is for staff."), "staff_only")
         values = self.read(SecondStepOnSerializer)
-        device = request.auth if isinstance(request.auth, Device) else browser_of(request)
         with errors_of("otp"):
-            codes = second_factor.turn_on(self.user, values["ticket"], values["otp"], keep=device)
+            codes = second_factor.turn_on(self.user, values["ticket"], values["otp"], keep=device_behind(request))
         return Response({"recovery_codes": codes}, status.HTTP_201_CREATED)
 
     @extend_schema(request=SecondStepOffSerializer, responses={204: None})

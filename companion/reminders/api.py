@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api.reading import valid
-from accounts.devices import browser_of
+from accounts.devices import device_behind
 from accounts.models import Device
 from companion.chat.access import owned, user_of
 from companion.reminders.actions import create_reminder, delete_reminder, edit_reminder
@@ -106,7 +106,6 @@ class Push(APIView):
         return Response(status=204)
 
     def _device(self) -> Device:
-        device = self.request.auth or browser_of(self.request)
-        if not isinstance(device, Device):
+        if (device := device_behind(self.request)) is None:
             raise NotAuthenticated
         return device

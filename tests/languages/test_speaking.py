@@ -1,16 +1,13 @@
-import json
 from datetime import UTC, datetime
-from unittest.mock import AsyncMock
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.test import Client
 from django.utils import translation
 
 from accounts.invitations import first_admin_link
 from companion.reminders.wording import moment_in_words
-from companion.web.application import Handler
 from tests.accounts.helpers import app_of, browser_of, make_user, sign_up_form
+from tests.security.asgi import post_chunks
 
 pytestmark = pytest.mark.django_db
 
@@ -60,13 +57,8 @@ def test_errors_of_the_api_follow_the_account_and_not_the_device():
 
 @pytest.mark.parametrize(("path", "words"), [("imports/", "請先登入"), ("auth/login/", "位元組的上限")])
 def test_a_refusal_before_the_body_is_read_follows_the_browser(transactional_db, path, words):
-    headers = [(b"accept-language", b"zh-HK"), (b"content-length", b"%d" % 2**30)]
-    scope = {"type": "http", "method": "POST", "path": f"/api/v1/{path}", "headers": headers}
-    send = AsyncMock()
-
-    async_to_sync(Handler())(scope, AsyncMock(return_value={"type": "http.request"}), send)
-
-    assert words in json.loads(send.call_args.args[0]["body"])["detail"]
+    _, answer, _ = post_chunks(path, {"Accept-Language": "zh-HK", "Content-Length": 2**30}, chunks=1)
+    assert words in answer["detail"]
 
 
 def test_the_admin_translates_what_its_theme_leaves_in_english():

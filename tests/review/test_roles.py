@@ -9,9 +9,7 @@ from django.contrib.auth.models import Group, Permission
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver
 from django.utils import timezone
-from django.utils.regex_helper import normalize
 
 from accounts.invitations import invite
 from accounts.models import User
@@ -29,6 +27,7 @@ from memory.jobs import owe
 from memory.remembering import edit_memory, remember
 from tests.accounts.helpers import browser_of
 from tests.review.helpers import CARD, CRISES, DETAILS, MEMORIES, PHONE, REPORTS, TURNS, tick, turn
+from tests.security.urlconf import routes
 
 MASKED = [PHONE, CARD, "Zqvxmk42", "insulin", "kill myself", "5123 4567", "mei@example.com", "1961-03"]
 # Not masked, but the user's own words.
@@ -67,15 +66,9 @@ def planted(make_user, rita):
     return {"pk": start_experiment([8, 12], actor=rita).pk, "size": 8, "content_type_id": 1, "url": "nowhere"}
 
 
-def routes(resolver, prefix=""):
-    for entry in resolver.url_patterns:
-        route = prefix + entry.pattern.regex.pattern.removeprefix("^")
-        yield from routes(entry, route) if isinstance(entry, URLResolver) else [normalize(route)[0][0]]
-
-
 def admin_paths(values):
     models = {f"{model._meta.app_label}/{model._meta.model_name}/": model for model in admin.site._registry}
-    for route in routes(get_resolver()):
+    for route, _ in routes():
         if route.startswith("admin/"):
             route = route.removeprefix("admin/")
             model = next((model for start, model in models.items() if route.startswith(start)), User)
