@@ -11,13 +11,13 @@ const PATIENCE_MS = 45_000;
 
 /** Call the REST API with the page's session. It throws a Refusal, or the browser's own error when offline. */
 export async function call(method, path, body) {
-  const isForm = body instanceof FormData;
+  const isUpload = body instanceof Blob;
   const response = await fetch(new URL(path, `${location.origin}/api/v1/`), {
     method,
-    body: isForm ? body : body && JSON.stringify(body),
-    signal: isForm ? null : AbortSignal.timeout(PATIENCE_MS),
+    body: isUpload ? body : body && JSON.stringify(body),
+    signal: isUpload ? null : AbortSignal.timeout(PATIENCE_MS),
     headers: {
-      ...(!isForm && { "Content-Type": "application/json" }),
+      ...(!isUpload && { "Content-Type": "application/json" }),
       "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value,
       Prefer: "respond-async",
     },

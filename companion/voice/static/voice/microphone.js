@@ -1,3 +1,4 @@
+import { call, Refusal } from "../chat/api.js";
 import { record } from "./recording.js";
 
 const button = document.getElementById("microphone");
@@ -28,16 +29,11 @@ async function listen() {
 async function writeDown(wav) {
   show("busy", words.writing);
   try {
-    const response = await fetch("/api/v1/transcriptions/", {
-      method: "POST",
-      body: await wav,
-      headers: { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value },
-    });
-    const { text, detail } = await response.json();
+    const { text } = await call("POST", "transcriptions/", await wav);
     if (text) addToMessage(text);
-    show("idle", text ? "" : (detail ?? words.silence));
-  } catch {
-    show("idle", words.failed);
+    show("idle", text ? "" : words.silence);
+  } catch (error) {
+    show("idle", (error instanceof Refusal && error.message) || words.failed);
   }
 }
 
