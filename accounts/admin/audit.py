@@ -2,30 +2,30 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 
+from accounts.admin.base import ReadOnlyAdmin
 from accounts.log import reason_of
 from accounts.models import AuditEvent, User
 
 
 @admin.register(AuditEvent)
-class AuditEventAdmin(ModelAdmin):
+class AuditEventAdmin(ReadOnlyAdmin):
     list_display = fields = readonly_fields = ["time", "kind", "by", "about", "subject_id", "why"]
     search_fields = ["=kind", "=actor__username", "=subject_user__username"]
     search_help_text = _("A whole username, or a kind such as “revealed”")
-    show_full_result_count = False
     sortable_by: list[str] = []
     paginator = InfinitePaginator
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEvent]:
+        # Joined for an event's own page too: an erased account then reads as None, where a look-up would raise.
         return super().get_queryset(request).select_related("actor", "subject_user", "reason")
 
     def get_search_results(self, request: HttpRequest, events: QuerySet, term: str) -> tuple[QuerySet, bool]:
         if not (term := term.strip()):
             return events, False
         # In two steps, so that the indexes serve.
-        if user := User.objects.filter(username__iexact=User.normalize_username(term)).first():
+        if user := User.named(term):
             return events.filter(Q(actor=user) | Q(subject_user=user)), False
         return events.filter(kind=term), False
 
@@ -40,15 +40,6 @@ class AuditEventAdmin(ModelAdmin):
     @admin.display(description=_("reason"))
     def why(self, event: AuditEvent) -> str:
         return reason_of(event)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: AuditEvent | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: AuditEvent | None = None) -> bool:
-        return False
 
 
 def _name(user: User | None, user_id: int | None) -> str:

@@ -7,10 +7,9 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminIntegerFieldWidget, UnfoldAdminTextInputWidget
 
-from accounts.admin.base import link_page, staff_member
+from accounts.admin.base import DiscreetAdmin, link_page, staff_member
 from accounts.invitations import DEFAULT_DAYS, invite
 from accounts.models import Invitation
 
@@ -31,7 +30,7 @@ class InvitationForm(forms.ModelForm):
 
 
 @admin.register(Invitation)
-class InvitationAdmin(ModelAdmin):
+class InvitationAdmin(DiscreetAdmin):
     list_display = ["__str__", "note", "created_by", "expires_at", "used_by"]
     list_select_related = ["created_by", "used_by"]
     fields = ["note", "created_by", "expires_at", "used_by"]

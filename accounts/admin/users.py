@@ -6,13 +6,12 @@ from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from accounts import audit
 from accounts.actions import erase_account
-from accounts.admin.base import is_admin, link_page, staff_member
+from accounts.admin.base import DiscreetAdmin, is_admin, link_page, staff_member
 from accounts.guardians import issue_guardian_link
 from accounts.models import Purpose, User
 from accounts.passwords import issue_reset_link
@@ -42,7 +41,7 @@ class UserForm(forms.ModelForm):
 
 
 @admin.register(User)
-class UserAdmin(ModelAdmin):
+class UserAdmin(DiscreetAdmin):
     """Shows no phone, e-mail address or birth date."""
 
     form = UserForm
@@ -63,10 +62,6 @@ class UserAdmin(ModelAdmin):
         "extra_care",
         "second_factor",
     ]
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # Django would filter by any column, which spells out a phone or a password's hash one guess at a time.
-        return lookup.removesuffix("__exact") in self.list_filter
 
     def get_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         birth_date = ["new_birth_date"] if self.has_change_permission(request, obj) else []

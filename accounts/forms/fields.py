@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from accounts.limits import RateLimited
+from accounts.models import User
 from accounts.validators import time_zones, validate_birth_date
 
 PASSWORD_HINT = _("At least 8 characters. A few unrelated words work well.")
@@ -20,6 +21,14 @@ class PlainLabels(forms.BaseForm):
         self.label_suffix = ""
         for field in self.fields.values():
             field.widget.attrs.pop("placeholder", None)
+
+
+class AccountForm(PlainLabels, forms.Form):
+    """A form whose answers are checked against one account."""
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
 
 
 @contextmanager

@@ -5,9 +5,8 @@ from allauth.core import context
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms.fields import PASSWORD_HINT, PlainLabels, limits_as_errors, password_field
+from accounts.forms.fields import PASSWORD_HINT, AccountForm, PlainLabels, limits_as_errors, password_field
 from accounts.limits import check_address_rate, check_rate
-from accounts.models import User
 from accounts.passwords import confirm_password
 
 
@@ -48,12 +47,8 @@ class AskForResetForm(PlainLabels, allauth.ResetPasswordForm):
         return super().clean_email()
 
 
-class ConfirmPasswordForm(PlainLabels, forms.Form):
+class ConfirmPasswordForm(AccountForm):
     password = password_field(_("Your password"), "current-password")
-
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user = user
 
     def clean_password(self) -> None:
         with limits_as_errors():

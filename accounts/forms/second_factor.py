@@ -3,12 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms.fields import PlainLabels, limits_as_errors
+from accounts.forms.fields import AccountForm, limits_as_errors
 from accounts.forms.passwords import ConfirmPasswordForm
-from accounts.models import User
 from accounts.second_factor import confirm_code, secret_in
-
-EITHER_CODE = _("From your authenticator app, or one of your recovery codes.")
 
 
 def _code_field(help_text: Any) -> forms.CharField:
@@ -16,12 +13,8 @@ def _code_field(help_text: Any) -> forms.CharField:
     return forms.CharField(label=_("Code"), help_text=help_text, max_length=20, widget=widget)
 
 
-class CodeForm(PlainLabels, forms.Form):
-    code = _code_field(EITHER_CODE)
-
-    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.user = user
+class CodeForm(AccountForm):
+    code = _code_field(_("From your authenticator app, or one of your recovery codes."))
 
     def clean_code(self) -> None:
         with limits_as_errors():
@@ -36,10 +29,7 @@ class TurnOnForm(ConfirmPasswordForm):
         return secret_in(self.cleaned_data["secret"])
 
 
-class TurnOffForm(ConfirmPasswordForm):
-    code = _code_field(EITHER_CODE)
-
+class TurnOffForm(CodeForm, ConfirmPasswordForm):
     def clean_code(self) -> None:
         if not self.errors:  # A wrong password must not spend a recovery code.
-            with limits_as_errors():
-                confirm_code(self.user, self.cleaned_data["code"])
+            super().clean_code()

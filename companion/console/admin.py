@@ -6,16 +6,15 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminTextInputWidget
 
+from accounts.admin.base import DiscreetAdmin, ReadOnlyAdmin
 from accounts.models import User
 from companion.chat.access import user_of
 from companion.console.changes import note_change
 from companion.console.models import SettingChange
 from companion.console.pages.base import csv_file
 from companion.console.pages.urls import console_urls
-from companion.console.read_only import ReadOnlyAdmin
 from gateway.models import Quota
 from memory.jobs import retry_jobs
 from memory.models import Job
@@ -25,16 +24,11 @@ admin.site.unregister(constance.admin.Config)
 admin.site.extra_urls = console_urls  # type: ignore[attr-defined]
 
 
-class FilteredOnlyAsListed(ReadOnlyAdmin):
-    list_display_links = None
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup.removesuffix("__exact") in self.list_filter
-
-
 @admin.register(Job)
-class JobAdmin(FilteredOnlyAsListed):
+class JobAdmin(ReadOnlyAdmin):
     list_display = fields = ["kind", "owner", "due_at", "attempts", "error"]
+    list_display_links = None
+    list_select_related = ["owner"]
     list_filter = ["kind", "error"]
     ordering = ["-attempts", "due_at"]
     actions = ["retry"]
@@ -48,8 +42,9 @@ class JobAdmin(FilteredOnlyAsListed):
 
 
 @admin.register(SettingChange)
-class SettingChangeAdmin(FilteredOnlyAsListed):
+class SettingChangeAdmin(ReadOnlyAdmin):
     list_display = fields = ["time", "actor", "name", "about", "old", "new"]
+    list_display_links = None
     list_select_related = ["actor", "about"]
     list_filter = ["name"]
     ordering = ["-id"]
@@ -73,14 +68,11 @@ class QuotaForm(forms.ModelForm):
 
 
 @admin.register(Quota)
-class QuotaAdmin(ModelAdmin):
+class QuotaAdmin(DiscreetAdmin):
     list_display = fields = ["user", "daily_tokens"]
     list_select_related = ["user"]
     search_fields = ["user__username"]
     actions = None
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Quota | None = None) -> list[str]:
         return ["user"] if obj else []

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import Group, Permission
 
+from accounts.actions import erase_account
 from accounts.models import AuditEvent, Invitation, User
 from accounts.qr import qr_svg
 from tests.accounts.helpers import api_sign_up, born, browser_of, key_in, link_shown, make_user, stored_policy
@@ -118,3 +119,15 @@ def test_the_list_cannot_be_filtered_by_what_it_hides(clerk, lookup):
 
     assert browser.get("/admin/accounts/user/", {lookup: "5"}).status_code == 400
     assert browser.get("/admin/accounts/user/", {"is_active__exact": "1", "q": "clerk"}).status_code == 200
+
+
+def test_an_audit_event_of_an_erased_account_still_opens(boss, mei):
+    number, event = mei.pk, AuditEvent.objects.filter(actor=mei).first()
+    erase_account(mei, actor=boss)
+
+    assert f"Erased account {number}" in browser_of(boss).get(f"/admin/accounts/auditevent/{event.pk}/change/").text
+
+
+@pytest.mark.parametrize("query", ["invitation/?digest__startswith=a", "auditevent/?subject_id__startswith=a"])
+def test_a_list_is_filtered_only_as_it_offers(boss, query):
+    assert browser_of(boss).get(f"/admin/accounts/{query}").status_code == 400

@@ -13,8 +13,7 @@ class Command(BaseCommand):
         parser.add_argument("username")
 
     def handle(self, username: str, **options: Any) -> None:
-        user = User.objects.filter(username__iexact=User.normalize_username(username)).first()
-        if user is None:
+        if (user := User.named(username)) is None:
             raise CommandError("No one has that username.")
         turn_off(user, actor=None)
         self.stdout.write("The account has no second factor now.")

@@ -7,7 +7,7 @@ from django.contrib.auth.decorators import permission_required
 from django.http import HttpResponse
 from django.urls import URLPattern, path
 
-from companion.console.pages import connecting, costs, dashboard, experiments, exports, settings
+from companion.console.pages import connecting, dashboard, experiments, exports, planner, settings, simulator
 
 _DASHBOARD, _SEE_RESULTS = "console.view_dashboard", "console.view_experiment"
 _END = "console.change_experiment"
@@ -26,8 +26,8 @@ def console_urls() -> list[URLPattern]:
         _page("jobs/retry/", dashboard.retry_failed_jobs, "retry_jobs", "memory.change_job"),
         _page("constance/config/", settings.live_settings, "settings", "constance.view_config"),
         _page("model/", connecting.connect, "connect", "console.connect_model"),
-        _page("planner/", costs.planner, "planner", _DASHBOARD),
-        _page("simulator/", costs.simulator, "simulator", _DASHBOARD),
+        _page("planner/", planner.planner, "planner", _DASHBOARD),
+        _page("simulator/", simulator.simulator, "simulator", _DASHBOARD),
         _page("experiments/", experiments.experiments, "experiments", _SEE_RESULTS),
         _page("experiments/<int:pk>/", experiments.results, "experiment", _SEE_RESULTS),
         _page("experiments/<int:pk>/results.csv", experiments.results_file, "experiment_file", _SEE_RESULTS),

@@ -11,9 +11,8 @@ from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts import audit
-from accounts.admin.base import staff_member
+from accounts.admin.base import ReadOnlyAdmin, staff_member
 from accounts.models import User
-from companion.console.read_only import ReadOnlyAdmin
 from companion.review.forms import ReasonForm
 from companion.review.masking import Mask, Words, blank
 from companion.review.passages import Section
@@ -42,6 +41,7 @@ def may_reveal(request: HttpRequest) -> bool:
 class MaskedAdmin(ReadOnlyAdmin):
     search_fields = ["=owner__username"]
     search_help_text = _("A whole username")
+    list_select_related = ["owner"]
     list_per_page = 50
     sortable_by: Sequence[str] = []
     page_template = "review/page.html"
@@ -63,16 +63,12 @@ class MaskedAdmin(ReadOnlyAdmin):
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         return {}
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # Django would filter by any column, which spells out a text one guess at a time.
-        return lookup.removesuffix("__exact") in [getattr(each, "parameter_name", each) for each in self.list_filter]
-
     def get_search_results(self, request: HttpRequest, rows: QuerySet, term: str) -> tuple[QuerySet, bool]:
         if not term.strip():
             return rows, False
         # In two steps, or PostgreSQL walks everyone's rows, newest first, in search of a quiet user's.
-        owners = User.objects.filter(username__iexact=User.normalize_username(term.strip()))
-        return rows.filter(owner__in=list(owners.values_list("pk", flat=True))), False
+        owner = User.named(term)
+        return rows.filter(owner=owner) if owner else rows.none(), False
 
     def get_urls(self) -> list[URLPattern]:
         own = [

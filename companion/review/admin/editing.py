@@ -101,7 +101,7 @@ class EditingAdmin(MaskedAdmin):
             about = _("The memory is erased and not learnt again. The model no longer sees the messages it came from.")
         else:
             erase = partial(delete_message, subject)
-            about = _("The message is erased, with any reply to it and all that was learnt only from it.")
+            about = _("The message is erased, with its reply, its reminders and all that was learnt only from it.")
         return self._ask(
             request,
             row,
