@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -9,10 +10,16 @@ from accounts.models import User
 from companion.console.changes import change_setting, note_change
 from companion.console.figures.arms import measure
 from companion.console.models import Experiment
+from memory.queries import written_once
 
 
 def running_experiment() -> Experiment | None:
-    return Experiment.objects.filter(Experiment.RUNNING).only("arms").first()
+    return next(iter(_running()), None)
+
+
+@written_once
+def _running() -> QuerySet[Experiment]:
+    return Experiment.objects.filter(Experiment.RUNNING).only("arms")
 
 
 @transaction.atomic

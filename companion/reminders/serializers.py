@@ -18,7 +18,7 @@ class ReminderSerializer(serializers.ModelSerializer[Reminder]):
 
 
 class ReminderQuerySerializer(serializers.Serializer[Any]):
-    source = serializers.IntegerField(
+    source = serializers.IntegerField(  # type: ignore[assignment]
         required=False, help_text="Only those that this message set. They go if it is edited or deleted."
     )
 

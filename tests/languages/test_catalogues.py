@@ -1,4 +1,4 @@
-"""docs/languages.md says how to put a failure here right."""
+"""docs/architecture.md, under Translations, says how to put a failure here right."""
 
 import pytest
 from django.conf import settings
