@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from engine.phrases import Phrases, plain
+from engine.language.phrases import Phrases, unmarked
 
 _REALLY = r"(?:(?:really|actually|even|just|truly|only|like|in fact|also|definitely) ){0,2}"
 _A_PERSON = r"(?:an? )?(?:(?:real|actual|live|living),? ){0,2}(?:human(?: being)?|person)"
@@ -123,12 +123,12 @@ _ROMANCE = Phrases(
 
 
 def asks_if_human(text: str) -> bool:
-    return _ASKS.found_in(plain(text))
+    return _ASKS.found_in(unmarked(text))
 
 
 def breaks_care(reply_text: str, *, minor: bool) -> Literal["human", "guilt", "romance"] | None:
     """Which rule a reply breaks. Words in quotation marks are someone else's, as in a story or a translation."""
-    said = _NOT_MEANT.removed_from(plain(_QUOTED.sub("~", reply_text)))
+    said = _NOT_MEANT.removed_from(unmarked(_QUOTED.sub("~", reply_text)))
     if _CLAIMS_HUMAN.found_in(said):
         return "human"
     if _GUILT.found_in(said):

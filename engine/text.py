@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import opencc
@@ -24,6 +25,31 @@ def fold(text: str) -> str:
     """One spelling for comparing: lower case, half-width and Simplified."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     return _to_simplified().convert(text) if has_han(text) else text
+
+
+class CharacterMap(dict[int, str]):
+    """For `str.translate`: it changes one character for one, so that a position also holds in the text as typed."""
+
+    def __init__(self, change: Callable[[str], str]) -> None:
+        self._change = change
+
+    def __missing__(self, code: int) -> str:
+        changed = self._change(chr(code))
+        character = changed if len(changed) == 1 else chr(code)
+        # Leaving out the rare planes keeps the table small, whatever is typed.
+        if code <= 0xFFFF:
+            self[code] = character
+        return character
+
+
+def covered(text: str, spans: Iterable[tuple[int, int]], mark: str) -> str:
+    """With the mark for each character of these spans, so that all positions hold."""
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if end > done:
+            pieces += [text[done:start], mark * (end - max(start, done))]
+            done = end
+    return "".join(pieces) + text[done:]
 
 
 def storable(text: str) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from engine.crisis.levels import Level
 from engine.crisis.model import Floats, fitted_model, word_features
 from engine.crisis.signs import CERTAIN, HARMLESS, URGENT
-from engine.phrases import plain
+from engine.language.phrases import unmarked
 from engine.text import has_han
 
 # A text's vector in the fitted model's space, or None if there is none to be had.
@@ -32,13 +32,13 @@ def detect_crisis(text: str, embed: Embed = lambda text: None) -> Level | None:
 
 
 def read_signs(text: str) -> str:
-    return HARMLESS.removed_from(plain(text))
+    return HARMLESS.removed_from(unmarked(text))
 
 
 def literal(text: str) -> str:
     """What is embedded. The embedder takes idioms and denials at their word, so they are left out."""
     signs = read_signs(text)
-    return text if signs == plain(text) else signs
+    return text if signs == unmarked(text) else signs
 
 
 def _model_finds_crisis(text: str, embed: Embed) -> bool:

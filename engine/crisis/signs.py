@@ -1,6 +1,6 @@
-"""What people say in a crisis, and what only sounds like it. Chinese is in Simplified, as `plain` leaves it."""
+"""What people say in a crisis, and what only sounds like it. Chinese is in Simplified, as `unmarked` leaves it."""
 
-from engine.phrases import Phrases
+from engine.language.phrases import Phrases
 
 _SELF = r"my ?self"
 _OTHER = r"(?:him|her|them|your|ur|one) ?sel(?:f|ves)"

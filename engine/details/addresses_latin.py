@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from engine.details.quantities import MONTH_NAMES, YEAR
 from engine.details.spans import Span, merge
 from engine.details.spelling import SMALL_WORDS
+from engine.language.dates import ANY_MONTH, WEEKDAY, YEAR
 
 _LETTER = "A-Za-zÀ-ɏͰ-ӿ"
 _START = rf"(?<![{_LETTER}\d])"
@@ -16,7 +16,7 @@ _MEASURES = (
     "[ap]m|seconds?|min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|months?|years?|times?|miles?|km|blocks?|people|lanes?|way|"
     "point|star|percent"
 )
-_CALENDAR = rf"(?i:{MONTH_NAMES}|(?:mon|tues|wednes|thurs|fri|satur|sun)day|christmas|easter){_END}"
+_CALENDAR = rf"(?i:{ANY_MONTH}|{WEEKDAY}|christmas|easter){_END}"
 _WORD = rf"(?!(?i:{SMALL_WORDS}|{_MEASURES}){_END})[{_LETTER}][{_LETTER}'-]{{0,30}}+"
 _NAME = rf"(?:(?:St|Dr|Mt|Jr|[A-Z])\.|(?=[A-ZÀ-ÞĀ-ɏΆ-ΫЀ-Я]){_WORD}|\d{{1,3}}(?:st|nd|rd|th))"
 _PARTICLES = r"(?:(?:d[aeiou]s?|de[lnr]|dell[aeo]|l[aeo]s?|van|von|e|y) |[dl]'){0,2}"

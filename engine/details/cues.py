@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple, cast
 
-from engine.details.spelling import words
+from engine.details.spelling import whole
 
 Topic = Literal["reference", "id", "card", "bank", "phone", "unnamed"]
 
@@ -18,8 +18,8 @@ REFERENCE_ZH = (
 )
 _NUMBER_WORD = r"(?:[ _]?(?:numbers?|num|no\.?|nr\.?|id|code|ref(?:erence)?))?"
 _TOPICS: dict[Topic, str] = {
-    "reference": words(f"(?:{REFERENCE_EN})s?{_NUMBER_WORD}") + f"|(?:{REFERENCE_ZH})单?(?:编号|号码|编码|号|码)?|编号",
-    "id": words(
+    "reference": whole(f"(?:{REFERENCE_EN})s?{_NUMBER_WORD}") + f"|(?:{REFERENCE_ZH})单?(?:编号|号码|编码|号|码)?|编号",
+    "id": whole(
         r"(?:i\.?d\.?|hkid|identity|identification|passport|licen[cs]e|social security|(?<=my )social|ssn|ss(?=#)|"
         r"(?-i:I?TIN|EIN)|"
         r"national insurance|nino|(?:ni|sin|dl|tax|visa|insurance|alien|patient|student|employee)(?= ?(?:n[ou]|#))|"
@@ -28,22 +28,22 @@ _TOPICS: dict[Topic, str] = {
     )
     + "|(?:身[份分]证?字?|证件|护照|驾照|驾驶证|驾驶执照|车牌(?=号)|通行证|回乡[证卡]|台胞证|居留证|居住证|签证|军官证|"
     "残疾证|学生证|老人证|社保卡?|医保卡?|健保卡?|统一证|社会保[障险]|社安|税号|学号|病历)(?:编号|号码|号)?",
-    "card": words(f"(?:cards?|cc|visa|mastercard|amex|maestro|unionpay){_NUMBER_WORD}") + "|[卡咭](?:号码|号)?",
-    "bank": words(f"(?:account|acct?|a/c|bank|iban|routing|aba|sort code|bsb|checking|savings){_NUMBER_WORD}")
+    "card": whole(f"(?:cards?|cc|visa|mastercard|amex|maestro|unionpay){_NUMBER_WORD}") + "|[卡咭](?:号码|号)?",
+    "bank": whole(f"(?:account|acct?|a/c|bank|iban|routing|aba|sort code|bsb|checking|savings){_NUMBER_WORD}")
     + "|(?:[账帐][户号]|户口|户头|银行|存折|邮局|[转汇][账帐款数]|过数|入数|汇丰|恒生|中银|渣打|"
     "[工建农招]行)(?:号码|号)?",
-    "phone": words(
+    "phone": whole(
         "(?:(?:tele|cell)?phones?|tel|ph|mobile|mob|cell|landline|fax|hotline|helpline|whatsapp|wechat|sms|"
         f"call(?:s|ed|ing)?|ring|rang|dial(?:led|ed)?|text(?:ed)?|reach|contact|fps|payme){_NUMBER_WORD}"
     )
     + r"|wa\.me/|(?:电话|手机|手提|座机|市话|传真|热线|专线|联系|联络|致电|来电|回电|微信|转数快|门号|"
     r"打(?![折算工印卡款])|拨|[揾搵]我|找我)"
     "(?:号码|号)?",
-    "unnamed": words("number") + "|号码|冧巴",
+    "unnamed": whole("number") + "|号码|冧巴",
 }
 _CUE = re.compile("|".join(f"(?P<{topic}>{pattern})" for topic, pattern in _TOPICS.items()), re.I)
 _LINK = re.compile(
-    rf"""(?:[\s:#=,，"'“「(*-]|{words("is|was|are|s|it|now|be|should|on|at|me|to")}|[是系为係就喺]|[改换][成做咗了])*""",
+    rf"""(?:[\s:#=,，"'“「(*-]|{whole("is|was|are|s|it|now|be|should|on|at|me|to")}|[是系为係就喺]|[改换][成做咗了])*""",
     re.I,
 )
 _OWNED = re.compile(

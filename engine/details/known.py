@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from engine.details.numbers import DIGIT_RUN
 from engine.details.spans import DetailKind, Span
 from engine.details.spelling import digits_of, respell
+from engine.text import squeeze
 
 # A shorter value would match by chance. A longer one is a key, which needs no cue.
 _SHORTEST, _LONGEST = 4, 120
@@ -24,7 +25,7 @@ class KnownDetails:
 
     def add(self, kind: DetailKind, value: str) -> None:
         value = _comparable(value).strip()
-        for spelling in {value, " ".join(value.split())}:
+        for spelling in {value, squeeze(value)}:
             if _SHORTEST <= len(spelling) <= _LONGEST:
                 self._kinds.setdefault(spelling, kind)
                 self._lengths_by_start.setdefault(spelling[:_SHORTEST], set()).add(len(spelling))

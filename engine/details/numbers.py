@@ -7,9 +7,10 @@ import phonenumbers
 from stdnum import luhn
 
 from engine.details.cues import Cue, cue_for
-from engine.details.quantities import DAY, YEAR
+from engine.details.quantities import DAY
 from engine.details.spans import DetailKind, Span
-from engine.details.spelling import digits_of, words
+from engine.details.spelling import digits_of, whole
+from engine.language.dates import YEAR
 
 _GROUP = r"(?:\(\+?\d{1,5}\)|\d++)"
 DIGIT_RUN = re.compile(rf"\+?{_GROUP}(?:(?:[ .—-]| - |(?<=\d{{3}})/(?=\d{{3}}))?{_GROUP})*+")
@@ -19,8 +20,8 @@ _MOST_CHUNKS = 7
 _SPOKEN = re.compile(
     r"(?!一二三四五)[零〇一幺二三四五六七八九](?:[ -]?[零〇一幺二三四五六七八九]){7,18}|"
     + "(?!one.{1,2}two.{1,2}three.{1,2}four|ten|nine.{1,2}eight.{1,2}seven)"
-    + rf"(?:{words('zero|oh|one|two|three|four|five|six|seven|eight|nine|double')}[ ,-]{{0,2}}){{6,18}}"
-    + words("zero|one|two|three|four|five|six|seven|eight|nine"),
+    + rf"(?:{whole('zero|oh|one|two|three|four|five|six|seven|eight|nine|double')}[ ,-]{{0,2}}){{6,18}}"
+    + whole("zero|one|two|three|four|five|six|seven|eight|nine"),
     re.I,
 )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine.details.spans import Span
-from engine.details.spelling import SMALL_WORDS, words
+from engine.details.spelling import SMALL_WORDS, whole
 from engine.text import HAN
 
 _KEY = re.compile(
@@ -21,15 +21,15 @@ _KEY = re.compile(
     | (?<=Bearer\ )[\w.~+/=-]{16,}+""",
     re.X | re.A,
 )
-_PASSWORD = words("pass ?(?:word|code|phrase)s?|passwd|pwd|pw|(?:wi-?fi|network) key") + "|密码|口令"
+_PASSWORD = whole("pass ?(?:word|code|phrase)s?|passwd|pwd|pw|(?:wi-?fi|network) key") + "|密码|口令"
 _CODE = (
-    words(
+    whole(
         "pin(?: code| number)?|cvv2?|cvc|otp|code (?:they|it|the bank) (?:texted|sent)(?: me)?|"
         "(?:security|verification|access|door|gate|alarm|safe|lock|unlock|login|backup|recovery|2fa|one-time) code"
     )
     + "|验证码|认证码|安全码|校验码|动态码|[末后]三[码位]"
 )
-_KEY_NAME = words("(?:api|secret|access|private|licen[cs]e|recovery)[ _-]?key|secret|token") + "|[密秘金私]钥|令牌"
+_KEY_NAME = whole("(?:api|secret|access|private|licen[cs]e|recovery)[ _-]?key|secret|token") + "|[密秘金私]钥|令牌"
 _CUE = re.compile(f"(?P<password>{_PASSWORD})|(?P<code>{_CODE})|(?P<key>{_KEY_NAME})", re.I)
 _SHORTEST = {"password": 4, "code": 3, "key": 8}
 
@@ -53,7 +53,7 @@ _CHARACTERISTIC = re.compile(r"[\d零〇一幺二三四五六七八九]|[a-z][A-
 _COUNT = re.compile(r"\d{1,2}-\d{1,2}\Z|\d+-[a-z]+\Z|\d{4}-\d\d-\d\d\Z")
 _PHRASE = re.compile(
     r"[A-Za-z]{2,30}(?: [A-Za-z]{2,30}){0,7}?!?(?= *(?:[^ A-Za-z'-]|\Z|"
-    rf"{words('and|but|if|so|please|for|now|by|in')}))"
+    rf"{whole('and|but|if|so|please|for|now|by|in')}))"
 )
 _DESCRIPTION = re.compile(
     rf"{SMALL_WORDS}|\w+(?:ed|ing|ble|less|ly)|wrong|right|(?:in)?correct|(?:in)?valid|weak|strong|long|short|safe|"

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from engine.text import fold, has_han
+from engine.text import CharacterMap, fold, has_han
 
 COVER = "¦"
 SMALL_WORDS = (
@@ -15,23 +15,13 @@ SMALL_WORDS = (
 _FIXED = {**{stop: stop for stop in "，；！？"}, **dict.fromkeys("‐‑‒–−﹣", "-"), "’": "'", "\t": " ", "\r": " "}
 
 
-def _plain(char: str) -> str:
+def _respell_character(char: str) -> str:
     if char.isdecimal():
         return str(int(char))
-    plain = _FIXED.get(char) or (fold(char) if has_han(char) else unicodedata.normalize("NFKC", char))
-    return plain if len(plain) == 1 else char
+    return _FIXED.get(char) or (fold(char) if has_han(char) else unicodedata.normalize("NFKC", char))
 
 
-class _Respelling(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        plain = _plain(chr(code))
-        # Leaving out the rare planes keeps the table small, whatever is typed.
-        if code <= 0xFFFF:
-            self[code] = plain
-        return plain
-
-
-_RESPELLING = _Respelling()
+_RESPELLING = CharacterMap(_respell_character)
 
 
 def respell(text: str) -> str:
@@ -39,8 +29,8 @@ def respell(text: str) -> str:
     return text.translate(_RESPELLING)
 
 
-def words(pattern: str) -> str:
-    """A pattern for whole English words. `\\b` sees no edge beside Chinese."""
+def whole(pattern: str) -> str:
+    """A pattern for whole English words. Unlike `\\b`, it sees an edge beside Chinese or a digit."""
     return rf"(?<![A-Za-z])(?:{pattern})(?![A-Za-z])"
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import islice
 
-from engine.details.spelling import digits_of, respell, words
+from engine.details.spelling import digits_of, respell, whole
 from engine.facts.denials import FIGURE, denied_spans, is_denied
 from engine.facts.finding import MOST_FACTS
 from engine.facts.found import FoundFact
@@ -14,7 +14,7 @@ from engine.facts.passage import Passage
 from engine.text import HAN, fold
 
 _MISTAKE = re.compile(
-    words(
+    whole(
         r"typo|mistyped|misread|misspoke|I meant|correction|my mistake|(?:got|had|gave you) \w+(?: \w+)? wrong|"
         r"wrong (?:\w+ )?(?:number|date|amount|reference|one)|should (?:be|have been|read)|make that|scratch that"
     )
@@ -22,7 +22,7 @@ _MISTAKE = re.compile(
     re.I,
 )
 _CHANGE = re.compile(
-    words(
+    whole(
         r"(?:chang|mov|reschedul|postpon|updat|push|rais|lower|reduc|increas)ed(?: \w+){0,4} to|"
         r"(?:went|gone) (?:up|down) to|is now"
     )
@@ -34,18 +34,18 @@ _NEW_PHONE = re.compile(
     re.I,
 )
 _HESITATION = re.compile(
-    rf"{words('sorry|oops|wait|no')} ?[,.!-]|{words('actually')}|[不唔]好意思|对[不唔][起住]|抱歉|其实|不对|"
+    rf"{whole('sorry|oops|wait|no')} ?[,.!-]|{whole('actually')}|[不唔]好意思|对[不唔][起住]|抱歉|其实|不对|"
     r"唔啱|唔系[，,]",
     re.I,
 )
 # These bring in a second thing, or pick between two.
 _ANOTHER = re.compile(
-    words("another|other|second|third|also|too|as well|separate|different|(?:asking|talking) about")
+    whole("another|other|second|third|also|too|as well|separate|different|(?:asking|talking) about")
     + "|另|[仲还]有|第[二三]|又|问的是",
     re.I,
 )
 _KIND_WORDS = re.compile(
-    words("number|no|ref|reference|code|id|phone|date|amount|wrong|mistake|correct|moved|changed|went")
+    whole("number|no|ref|reference|code|id|phone|date|amount|wrong|mistake|correct|moved|changed|went")
     + "|编号|号码|电话|日期|金额|号|更正|[改换][成为做到咗了期]"
 )
 _LAST_WORDS = re.compile(r"(?:[先才][啱对]|[啊呀啦喇吧])? ?(?:[^\w ]|\Z|not |instead|rather|[不唔][是系])")
@@ -70,7 +70,7 @@ def corrections(text: str, found: Sequence[FoundFact], earlier: Sequence[FoundFa
 
 def _bare_figures(passage: Passage) -> list[FoundFact]:
     """A correction often drops the cue ("sorry, 55812"). Such a figure has no kind until it meets the old one."""
-    tokens = (token for token in FIGURE.finditer(passage.plain) if len(digits_of(token[0])) >= 2)
+    tokens = (token for token in FIGURE.finditer(passage.respelt) if len(digits_of(token[0])) >= 2)
     return [
         FoundFact("", "", passage.text[token.start() : token.end()])
         for token in islice(tokens, MOST_FACTS)
@@ -79,7 +79,7 @@ def _bare_figures(passage: Passage) -> list[FoundFact]:
 
 
 def _ends_clause(passage: Passage, end: int) -> bool:
-    return _LAST_WORDS.match(passage.plain, end) is not None
+    return _LAST_WORDS.match(passage.respelt, end) is not None
 
 
 def _named_corrections(
@@ -89,7 +89,7 @@ def _named_corrections(
     unused = list(fresh)
     for start, end in islice(denied_spans(passage), MOST_FACTS):
         index = _index_of(passage.text[start:end], earlier)
-        if index is None or _ANOTHER.search(passage.plain, *passage.sentence(start)):
+        if index is None or _ANOTHER.search(passage.respelt, *passage.sentence(start)):
             continue
         if fitting := [fact for fact in unused if _could_replace(fact, earlier[index])]:
             nearest = _nearest(fitting, passage.text, start)
@@ -124,13 +124,13 @@ def _implied_target(passage: Passage, fact: FoundFact, earlier: Sequence[FoundFa
     """The message gives only the new value: "sorry, it's A-4812" or "my new number is…"."""
     position = passage.text.find(fact.value)
     start, end = passage.sentence(position)
-    context = passage.plain[max(0, start - 40) : end]
+    context = passage.respelt[max(0, start - 40) : end]
     stated = (
         _MISTAKE.search(context) or _CHANGE.search(context) or (fact.kind == "phone" and _NEW_PHONE.search(context))
     )
     # "Sorry, order 55822 is late" goes on to say something else.
     hinted = _HESITATION.search(context) and _ends_clause(passage, position + len(fact.value))
-    if not (stated or hinted) or _ANOTHER.search(passage.plain, start, end):
+    if not (stated or hinted) or _ANOTHER.search(passage.respelt, start, end):
         return None
     subject = _subject(fact.label)
     ranked = []

@@ -1,9 +1,11 @@
+from engine.details.spelling import COVER
 from engine.facts.denials import is_denied
 from engine.facts.found import FoundFact, Mention, Speaker
 from engine.facts.labels import label_for
-from engine.facts.passage import Passage, cover
+from engine.facts.passage import Passage
 from engine.facts.promises import find_promises
 from engine.facts.values import find_values
+from engine.text import covered
 
 # A pasted statement or log would crowd out every other fact. Recall still finds the rest.
 MOST_FACTS = 40
@@ -14,9 +16,8 @@ def find_facts(text: str, *, speaker: Speaker) -> list[FoundFact]:
     passage = Passage(text)
     values = find_values(passage)
     names = [mention.name for mention in values if mention.name]
-    bare = cover(
-        passage.plain, [*names, *((m.start, m.end) for m in values), *((d.start, d.end) for d in passage.details)]
-    )
+    spans = [*((value.start, value.end) for value in values), *((each.start, each.end) for each in passage.details)]
+    bare = covered(passage.respelt, [*names, *spans], COVER)
     values = [mention for mention in values if not is_denied(passage, mention.start, mention.end)]
     if speaker == "assistant":
         # The figures in a bot's advice are not the user's business. Those in its promises stay with them.

@@ -6,7 +6,7 @@ redacted as the message was.
 
 import re
 
-from engine.details.spelling import COVER, SMALL_WORDS, blank, words
+from engine.details.spelling import COVER, SMALL_WORDS, blank, whole
 from engine.facts.found import Mention, Speaker
 from engine.facts.passage import Passage
 from engine.facts.values import MONEY_NOUN
@@ -30,13 +30,13 @@ _FINISHED = re.compile(r".{3,}?[咗了]")
 _WORD = re.compile(r"(?<![\dA-Za-z])[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ'-]{1,24}(?![\dA-Za-z])")
 _PIECE_ZH = re.compile(rf"[{HAN}A-Za-z\d]+")
 _PHONE_WORDS = re.compile(
-    words("(?:tele|cell)?phone|tel|mobile|cell|landline|call|ring|reach|text|contact|dial|changed")
+    whole("(?:tele|cell)?phone|tel|mobile|cell|landline|call|ring|reach|text|contact|dial|changed")
     + "|(?:电话|手机|手提|座机|号码|冧巴|热线|传真|联[系络]|致电|打[给畀俾]?|可以|新|[改换转][成做为咗了])+号?|换号了?",
     re.I,
 )
 _MONEY_NAME = re.compile(rf"(?:(?P<kind>{_WORD.pattern}) )?(?P<name>{MONEY_NOUN})", re.I)
 _PURPOSE = re.compile(r" for ")
-_HANDED_OVER = re.compile(words("gave|given|got|sent") + "|[畀俾给开]")
+_HANDED_OVER = re.compile(whole("gave|given|got|sent") + "|[畀俾给开]")
 _MOST_WORDS = 4
 _MOST_CHARACTERS = 12
 
@@ -67,7 +67,7 @@ class _Surroundings:
         self._start = mention.start
         self._clause = passage.clause(mention.start)
         self._sentence = passage.sentence(mention.start)
-        self._chinese = has_han(passage.plain[slice(*self._sentence)])
+        self._chinese = has_han(passage.respelt[slice(*self._sentence)])
 
     def word(self, english: str, simplified: str, traditional: str) -> str:
         if not self._chinese:

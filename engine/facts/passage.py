@@ -5,27 +5,29 @@ from bisect import bisect_right
 
 from engine.details import Detail, find_details
 from engine.details.spelling import COVER, respell
-from engine.text import HAN, has_han
+from engine.text import HAN, covered, has_han
 
 _SENTENCE_END = (
     r"[。！？!?；;\n]|(?<!\b[MD]r)(?<!\bM[sx])(?<!\bMrs)(?<!\b[NnS][ot])(?<!\b[ap]\.m)(?<![Rr]ef)\.(?=\s+\D|\s*\Z)"
 )
 _SENTENCES = re.compile(_SENTENCE_END)
 _CLAUSES = re.compile(rf"{_SENTENCE_END}|[，、—]|,(?!\d| (?:19|20)\d\d\b)| - | (?:and|but) |(?<=[{HAN}]) (?=[{HAN}])")
+# A run-on sentence is read only this far on each side of a position.
+_REACH = 200
 
 
 class Passage:
-    """`plain` is the text respelt, position for position, with its personal details covered."""
+    """`respelt` is the text in the rules' spelling, with its personal details covered."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.details = find_details(text)
-        self.plain = respell(text)
-        self.traditional = any(a != b and has_han(a) for a, b in zip(text, self.plain, strict=True))
+        self.respelt = respell(text)
+        self.traditional = any(a != b and has_han(a) for a, b in zip(text, self.respelt, strict=True))
         # A long number that nothing explains may yet be a reference.
-        self.plain = cover(self.plain, [(d.start, d.end) for d in self.details if d.kind != "number"])
-        self._sentence_breaks = [match.span() for match in _SENTENCES.finditer(self.plain)]
-        self._clause_breaks = [match.span() for match in _CLAUSES.finditer(self.plain)]
+        self.respelt = covered(self.respelt, [(d.start, d.end) for d in self.details if d.kind != "number"], COVER)
+        self._sentence_breaks = [match.span() for match in _SENTENCES.finditer(self.respelt)]
+        self._clause_breaks = [match.span() for match in _CLAUSES.finditer(self.respelt)]
 
     def sentence(self, position: int) -> tuple[int, int]:
         return self._between(self._sentence_breaks, position)
@@ -37,15 +39,8 @@ class Passage:
         first = bisect_right(self.details, start, key=lambda detail: detail.end)
         return self.details[first : bisect_right(self.details, end - 1, key=lambda detail: detail.start)]
 
-    def _between(self, breaks: list[tuple[int, int]], position: int, reach: int = 200) -> tuple[int, int]:
+    def _between(self, breaks: list[tuple[int, int]], position: int) -> tuple[int, int]:
         index = bisect_right(breaks, (position, 0))
         start = min(position, breaks[index - 1][1]) if index else 0
         end = breaks[index][0] if index < len(breaks) else len(self.text)
-        return max(start, position - reach), min(end, position + reach)
-
-
-def cover(text: str, spans: list[tuple[int, int]]) -> str:
-    chars = list(text)
-    for start, end in spans:
-        chars[start:end] = COVER * (end - start)
-    return "".join(chars)
+        return max(start, position - _REACH), min(end, position + _REACH)

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 
 from engine.details import find_details
-from engine.details.spelling import words
+from engine.details.spelling import whole
 from engine.facts.found import Mention, Speaker
 from engine.facts.passage import Passage
+from engine.language.dates import WEEKDAY
 
 _WILL = r"(?:will|would|'ll|'d|won't|wouldn't|(?:is|are|was|were|'s|'re) going to)"
 # 会 is "will", but also part of words for meeting, chance and a while.
 _WILL_ZH = r"(?<![机开社体学一误约不唔聚宴])会(?![议儿计员])"
 _PLEDGE = re.compile(
-    words(
+    whole(
         r"promis(?:ed|es?)(?! (?:of|land))|(?:agreed|committed|undertook|vowed|swore|pledged) to|guaranteed|"
         r"assured (?:me|us)|gave (?:me |us )?(?:his|her|their|my) word"
     )
@@ -30,7 +31,7 @@ _INTENT = re.compile(
     re.I,
 )
 _DEED = re.compile(
-    words(
+    whole(
         r"refund\w*|re?pa(?:y|id)|pay|paid|reimburs\w+|compensat\w+|waive\w*|credit\w*|transfer\w*|fix\w*|repair\w*|"
         r"replac\w+|deliver\w*|install\w*|sen[dt]|e-?mail|post|ship\w*|call|ring|phone|reply|respond|get back to|"
         r"return\w*|collect\w*|pick \w+ up|pick up|drop \w+ off|remind|submit|cancel\w*|resolv\w+|sort\w* (?:\w+ )?out|"
@@ -42,8 +43,8 @@ _DEED = re.compile(
     re.I,
 )
 _WHEN = re.compile(
-    words(
-        r"tomorrow|tonight|today|(?:mon|tues|wednes|thurs|fri|satur|sun)day|"
+    whole(
+        rf"tomorrow|tonight|today|{WEEKDAY}|"
         r"(?:next|this|the) (?:week(?:end)?|month|morning|afternoon|evening)|"
         r"(?:within|in) (?:\w+ ){1,3}(?:hours?|days?|weeks?|months?)|(?:by|before|at) (?:\d\w*|noon)|"
         r"(?:by|before|on) (?:the \d\w+|\d+ \w+|[A-Z]\w+ \d+\w*)|every (?:day|morning|evening|night|week)"
@@ -54,7 +55,7 @@ _WHEN = re.compile(
     re.I,
 )
 _UNSURE = re.compile(
-    words(
+    whole(
         r"maybe|perhaps|might|probably|hope(?:fully)?|wish|if|whether|"
         r"(?:never|not|n't|cannot|no) (?:\w+ )?(?:promis|agree|guarant)\w+"
     )
@@ -80,7 +81,7 @@ _LONGEST_LEAD = 90
 
 
 def find_promises(passage: Passage, speaker: Speaker) -> Iterator[Mention]:
-    text = passage.plain
+    text = passage.respelt
     done = 0
     # One look at a clause is enough for each pattern, which keeps the time linear.
     looked_until = dict.fromkeys(_PATTERNS, 0)
@@ -98,7 +99,7 @@ def find_promises(passage: Passage, speaker: Speaker) -> Iterator[Mention]:
 
 def _is_binding(verb: re.Match[str], passage: Passage, start: int, end: int, speaker: Speaker) -> bool:
     """The weaker the verb, the more the sentence must say about what and when."""
-    text = passage.plain
+    text = passage.respelt
     sentence = text[start:end]
     clause_end = passage.clause(verb.end())[1]
     # "They promised to pay if it is late" still binds. "I'll pay if I can" does not.

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 
 from engine.details.cues import REFERENCE_EN, REFERENCE_ZH
-from engine.details.quantities import AMOUNT, DAY, MONTH, MONTH_NAMES, NUMERIC_DATE, YEAR
-from engine.details.spelling import words
+from engine.details.quantities import AMOUNT, DAY, MONTH, NUMERIC_DATE
+from engine.details.spelling import COVER, whole
 from engine.facts.found import Mention
-from engine.facts.passage import Passage, cover
+from engine.facts.passage import Passage
+from engine.language.dates import ANY_MONTH, YEAR
+from engine.text import covered
 
 _NUMERALS = "零一二两三四五六七八九十百千万廿卅"
 
-_MONTH_NAME = words(MONTH_NAMES)
+_MONTH_NAME = whole(ANY_MONTH)
 _NTH = rf"(?<![\d.,:$£]){DAY}(?:st|nd|rd|th)?(?![\dA-Za-z]|[:.]\d)"
 _HOUR = r"(?:\d{1,2}(?:[:.]\d\d)? ?[ap]m(?![a-z])|\d{1,2}:\d\d|noon)"
 _HOUR_ZH = (
@@ -27,12 +29,12 @@ _DATE = re.compile(
     re.I,
 )
 
-MONEY_NOUN = words(
+MONEY_NOUN = whole(
     "refund|deposit|rent|fees?|bill|price|premium|excess|fine|salary|pension|balance|loan|debt|budget|compensation|"
     "payment|charge|invoice|quote|total|mortgage|discount|fare|tax|instalment|bonus|credit|allowance|tuition"
 )
 _MONEY_NOUN_ZH = "费|租金?|[押按订定]金|[退罚贷欠存]款|赔偿|工资|人工|月薪|金额|价[钱格]|总共|预算"
-_MONEY_VERB = words("refunded|paid|pay|owes?|owed|(?:over)?charged|costs?|spent|lent|borrowed|quoted|fined|saved")
+_MONEY_VERB = whole("refunded|paid|pay|owes?|owed|(?:over)?charged|costs?|spent|lent|borrowed|quoted|fined|saved")
 _ABOUT_MONEY = re.compile(f"{MONEY_NOUN}|{_MONEY_VERB}|{_MONEY_NOUN_ZH}|[钱花付收退赔借欠还卖要畀俾给]", re.I)
 _AMOUNT = re.compile(
     rf"{AMOUNT}|(?<![{_NUMERALS}几])(?=[{_NUMERALS}]{{2}}|[二两三四五六七八九十][蚊元])[{_NUMERALS}]{{1,12}}多?(?:块钱|[元块蚊]|港[币元纸]|美[元金])"
@@ -65,7 +67,7 @@ _SELF_EVIDENT = re.compile(
     r"[A-Z]{1,5}(?:-[A-Z]{1,5})?-?\d{2,}(?:[-/][A-Z\d]+)+|[A-Z]{1,5}-\d{4,}[A-Z]?|[A-Z]{1,4}\d{6,}[A-Z]{0,2}"
 )
 _DIRECT = re.compile(
-    rf"""(?:[\s:#"'“「(*]|{words("is|was|are|s|now|should be")}|[是系为就]|应该|[改换][成做为])*""", re.I
+    rf"""(?:[\s:#"'“「(*]|{whole("is|was|are|s|now|should be")}|[是系为就]|应该|[改换][成做为])*""", re.I
 )
 _STATED = re.compile(r"(?: is| was|[是系为:]) ?\Z")
 _LISTED = re.compile(r" ?(?:,|、|，|,? ?(?:and|or|&)|和|同埋?|及|跟) ?#?")
@@ -75,15 +77,15 @@ _NAMED_AFTER = re.compile(r" is (?:my|the|our) (?:\w+ )?|[是系][^，。]{0,6}"
 def find_values(passage: Passage) -> list[Mention]:
     phones = [Mention("phone", detail.start, detail.end) for detail in passage.details if detail.kind == "phone"]
     quantities = list(_quantities(passage))
-    rest = cover(passage.plain, [(mention.start, mention.end) for mention in quantities])
+    rest = covered(passage.respelt, [(mention.start, mention.end) for mention in quantities], COVER)
     return [*phones, *quantities, *_references(passage, rest)]
 
 
 def _quantities(passage: Passage) -> Iterator[Mention]:
-    for match in _DATE.finditer(passage.plain):
+    for match in _DATE.finditer(passage.respelt):
         yield Mention("date", *match.span())
-    for match in _AMOUNT.finditer(passage.plain):
-        if not _DOUBTFUL_UNIT.search(match[0]) or _ABOUT_MONEY.search(passage.plain, *passage.clause(match.start())):
+    for match in _AMOUNT.finditer(passage.respelt):
+        if not _DOUBTFUL_UNIT.search(match[0]) or _ABOUT_MONEY.search(passage.respelt, *passage.clause(match.start())):
             yield Mention("amount", *match.span(match.lastgroup or 0))
 
 

@@ -1,4 +1,4 @@
-"""docs/moving.md states these."""
+"""docs/formats.md states these."""
 
 MOST_BYTES = 2 * 2**30
 MOST_UNPACKED_BYTES = 4 * 2**30

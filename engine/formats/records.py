@@ -11,7 +11,7 @@ from engine.formats.limits import CARD_CHARACTERS, MEMORY_CHARACTERS
 from engine.formats.problems import Reason
 from engine.formats.times import read_time
 from engine.kinds import Kind
-from engine.reminders.schedule import Repeat
+from engine.reminders.schedule import MOST_EVERY, Repeat
 from engine.text import storable
 
 
@@ -190,7 +190,7 @@ class Alarm(BaseModel):
     due_at: Time
     starts_at: Time | None = None
     repeat: Repeat = Repeat.NEVER
-    every: Annotated[int, Field(ge=1, le=99)] = 1
+    every: Annotated[int, Field(ge=1, le=MOST_EVERY)] = 1
     source: Id | None = None
 
 

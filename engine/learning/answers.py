@@ -1,7 +1,7 @@
 """Bare answers: "Leeds", after "Where do you live?", says "I live in Leeds"."""
 
+from engine.language.patterns import fold_each, han, pattern, words
 from engine.learning.clauses import clauses
-from engine.learning.patterns import han, pattern, plain, words
 from engine.learning.terms import terms
 from engine.text import has_han
 
@@ -47,13 +47,13 @@ def answer_in_full(said: str, asked: str) -> str | None:
     parts = [clause for clause in clauses(said) if clause.text]
     if len(parts) != 1 or parts[0].question:
         return None
-    opening = _PREPOSITION.match(plain(parts[0].text))
+    opening = _PREPOSITION.match(fold_each(parts[0].text))
     answer = parts[0].text[opening.end() if opening else 0 :]
-    if _NO_ANSWER.search(plain(answer)) or not 0 < len(terms(answer)) <= MOST_TERMS * (2 if has_han(answer) else 1):
+    if _NO_ANSWER.search(fold_each(answer)) or not 0 < len(terms(answer)) <= MOST_TERMS * (2 if has_han(answer) else 1):
         return None
     asked = asked[-LONGEST_QUESTION:]
-    if found := _CHINESE_QUESTION.search(plain(asked)):
+    if found := _CHINESE_QUESTION.search(fold_each(asked)):
         start, end = (asked[slice(*found.span(group))] for group in ("start", "end"))
         return start.replace("你", "我") + answer + end
-    matches = ((question.search(plain(asked)), frame) for question, frame in _QUESTIONS)
+    matches = ((question.search(fold_each(asked)), frame) for question, frame in _QUESTIONS)
     return next((frame.format(answer, *found.groups()) for found, frame in matches if found), None)

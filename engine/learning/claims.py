@@ -4,14 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.learning.dates import ANCHOR, RESOLVED
-from engine.learning.patterns import han, pattern, plain, words
+from engine.language.patterns import fold_each, han, pattern, words
+from engine.learning.anchors import ANCHOR
+from engine.learning.dates import RESOLVED
 from engine.learning.people import CHINESE_TIE, ENGLISH_TIE, ties
 from engine.learning.rubric import Assessment, assess
 from engine.learning.slots import firm_slots, loose_slots, name_slot
 from engine.learning.terms import is_negative, is_number, names, phrases, terms
 from engine.learning.verbs import ADVERB, FINITE
 from engine.learning.wording import as_memory
+from engine.text import squeeze
 
 _TIE_FIRST = pattern(
     rf"^(?:(?:her|his) )?(?:(?!{FINITE}|\w+s )[\w-]+ ){{0,2}}{ENGLISH_TIE}(?:'s {ENGLISH_TIE})?(?![\w-])",
@@ -61,11 +63,11 @@ class Claim:
 
     @cached_property
     def _folded(self) -> str:
-        return plain(self._wording)
+        return fold_each(self._wording)
 
     @cached_property
     def _undated(self) -> str:
-        return " ".join(RESOLVED.sub(" ", self._folded).split())
+        return squeeze(RESOLVED.sub(" ", self._folded))
 
     @cached_property
     def phrases(self) -> list[tuple[str, ...]]:
@@ -175,4 +177,4 @@ def gist(text: str) -> str:
     """The same for most rewordings of one claim."""
     claim = Claim(text)
     order = claim.order if claim.compares else sorted(claim.terms)
-    return repr((order, claim.numbers, claim.dates, claim.holds)) if order else plain(text)
+    return repr((order, claim.numbers, claim.dates, claim.holds)) if order else fold_each(text)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.learning.patterns import han, pattern, plain, words
+from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern, words
 from engine.learning.people import CHINESE_TIE
 from engine.learning.verbs import ADVERB, FINITE, PAST, PLAIN_VERB
 from engine.learning.wording import spelled_out
@@ -17,9 +17,7 @@ class Clause:
     question: bool
 
 
-_SENTENCE = pattern(
-    r"(?:[^.!?。\n;]|(?<=\bdr)\.|(?<=\bmr)\.|(?<=\bmrs)\.|(?<=\bms)\.|(?<=\bst)\.|\.(?=[a-z0-9]))+[.!?。;]*"
-)
+_SENTENCE = pattern(rf"(?:[^.!?。\n;]|{AFTER_A_TITLE}\.|\.(?=[a-z0-9]))+[.!?。;]*")
 _ASKING = words("what what's where when who why how which any") + "|(?:can|could|do|does|did|is|are|should|would|will) "
 _NEW_SUBJECT = rf"(?:i|we|he|she|they|it|that's|that is|which)\b|(?:my|our|her|his) (?:[\w'-]+ ){{1,3}}{FINITE}"
 _JOINT = pattern(
@@ -75,18 +73,18 @@ _OPENING = pattern(
 
 def clauses(text: str) -> Iterator[Clause]:
     text = spelled_out(text)
-    for sentence in _SENTENCE.finditer(plain(text)):
+    for sentence in _SENTENCE.finditer(fold_each(text)):
         yield from _split(text[slice(*sentence.span())].strip())
 
 
 def _split(sentence: str) -> Iterator[Clause]:
-    folded = plain(sentence)
+    folded = fold_each(sentence)
     lead = _lead(folded)
     start, subject = len(lead), ""
     for joint in _JOINT.finditer(folded, start):
         first = subject + sentence[start : joint.start()]
         same_subject = joint["same"] or joint["dropped"]
-        if not first.strip() or (same_subject and not _is_users(first)) or _is_opening(plain(first), joint[0]):
+        if not first.strip() or (same_subject and not _is_users(first)) or _is_opening(fold_each(first), joint[0]):
             continue
         yield _clause(first, lead)
         start, subject = joint.end(), ("我" if has_han(first) else "I ") if same_subject else ""
@@ -99,14 +97,14 @@ def _lead(folded: str) -> str:
 
 
 def _clause(text: str, sentence_lead: str) -> Clause:
-    own_lead = _lead(plain(text))
+    own_lead = _lead(fold_each(text))
     text, lead = text[len(own_lead) :].strip(), sentence_lead + own_lead
-    question = _QUESTION.search(plain(text).rstrip(".!。")) is not None and not _TOLD_AS_QUESTION.search(lead)
+    question = _QUESTION.search(fold_each(text).rstrip(".!。")) is not None and not _TOLD_AS_QUESTION.search(lead)
     return Clause(text.strip(" .!?;,。！？；，"), lead, question)
 
 
 def _is_users(clause: str) -> bool:
-    return _USERS.match(plain(clause)) is not None and not _HANGING.search(plain(clause))
+    return _USERS.match(fold_each(clause)) is not None and not _HANGING.search(fold_each(clause))
 
 
 def _is_opening(first: str, joint: str) -> bool:

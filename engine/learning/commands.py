@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.learning.patterns import han, pattern, plain, words
-from engine.learning.voice import LONGEST_TYPED, own_words
+from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern, words
+from engine.learning.own_words import LONGEST_TYPED, own_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ _FORGET_OBJECT_FIRST = pattern(
     rf"^{_CHINESE_POLITE}[把将](?P<what>.{{1,200}}?)(?:给|都)?(?:忘掉|忘了|忘记|删掉|删了|删除)",
     r"^(?:你就?)?当我[没冇](?:说|讲)过?",
 )
-_SENTENCE_END = pattern(r"(?<!\b[dm]r)(?<!\bmrs)(?<!\b[ms][st])(?<!\bno)[.!?](?:\s|$)", "[。\n]", r"(?<=\h)[!?]")
+_SENTENCE_END = pattern(rf"(?!{AFTER_A_TITLE})(?<!\bno)[.!?](?:\s|$)", "[。\n]", r"(?<=\h)[!?]")
 _COURTESY = pattern(
     r"[, ]*" + words("please thanks thank_you ok okay for_me will_you earlier just_now") + r"[.!? ]*$",
     r",?(?:好吗|好不好|可以吗|得唔得|好唔好|谢谢|多谢|唔该|[吧啦呀啊哦喎])[.!?。 ]*$",
@@ -88,25 +88,25 @@ def read_command(text: str) -> Remember | Forget | None:
     if len(text) > LONGEST_TYPED:
         return None
     text = text.strip()
-    folded = plain(text)
+    folded = fold_each(text)
     if not _CUE.search(folded):
         return None
     if found := _FORGET_OBJECT_FIRST.search(folded):
         return Forget(_topic(text[slice(*found.span("what"))]))
     found = _REMEMBER.search(folded) or _FORGET.search(folded)
-    if not found or (found.start() and found[0].strip() not in plain(own_words(text))):
+    if not found or (found.start() and found[0].strip() not in fold_each(own_words(text))):
         return None
     before, rest = text[: found.start()], text[found.end() :]
     if found.re is _REMEMBER:
         return _remember(before, rest, asking=bool(found["asking"]), cue=found[0].lstrip())
-    if _GIVING_UP.search(folded) or _HOW_TO.search(folded) or plain(rest).startswith("to "):
+    if _GIVING_UP.search(folded) or _HOW_TO.search(folded) or fold_each(rest).startswith("to "):
         return None
     return Forget(_topic(first_sentence(rest)) or _trim(before))
 
 
 def _remember(before: str, rest: str, *, asking: bool, cue: str) -> Remember | None:
-    sentence_end = _SENTENCE_END.search(plain(rest))
-    first = plain(rest[: sentence_end.end()] if sentence_end else rest)
+    sentence_end = _SENTENCE_END.search(fold_each(rest))
+    first = fold_each(rest[: sentence_end.end()] if sentence_end else rest)
     # "Can you remember that I…?" is a request. "Can you remember my name?" is a question.
     requested = (asking and ("that" in cue or "this" in cue)) or _COURTESY.search(first)
     if _REMINISCING.search(first) or ((asking or _QUESTION.search(first)) and not requested):
@@ -118,19 +118,19 @@ def _remember(before: str, rest: str, *, asking: bool, cue: str) -> Remember | N
 
 
 def first_sentence(text: str) -> str:
-    end = _SENTENCE_END.search(plain(text))
+    end = _SENTENCE_END.search(fold_each(text))
     return text[: end.start()] if end else text
 
 
 def _trim(text: str) -> str:
-    while (courtesy := _COURTESY.search(plain(text))) and courtesy[0]:
+    while (courtesy := _COURTESY.search(fold_each(text))) and courtesy[0]:
         text = text[: courtesy.start()]
     return text.strip(" \n.,!?:;。，！？：；")
 
 
 def _topic(text: str, *, whole: bool = False) -> str:
     text = _trim(text)
-    if _POINTS_BACK.search(plain(text)):
+    if _POINTS_BACK.search(fold_each(text)):
         return ""
-    about = None if whole else _ABOUT.search(plain(text))
+    about = None if whole else _ABOUT.search(fold_each(text))
     return text[slice(*about.span("what"))] if about else text

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from difflib import SequenceMatcher
 
+from engine.language.numbers import SPELLED
+from engine.language.patterns import fold_each, pattern, words
+from engine.learning.anchors import ANCHOR
 from engine.learning.clauses import Clause
 from engine.learning.cues import Cue, read_cue
-from engine.learning.dates import ANCHOR, RESOLVED, resolve_dates
-from engine.learning.numbers import SPELLED
-from engine.learning.patterns import pattern, plain, words
+from engine.learning.dates import RESOLVED, resolve_dates
 from engine.text import has_han
 
 
@@ -39,7 +40,7 @@ _NAME = re.compile(r"(?<=[ ])[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)*|(?<=叫)\w+|
 
 
 def read_correction(clause: Clause, message: str, today: date) -> Correction | None:
-    found = _CORRECTION.match(plain(clause.text))
+    found = _CORRECTION.match(fold_each(clause.text))
     signalled = read_cue(clause, message) is Cue.CORRECTS and (clause.lead or (found and found.lastgroup != "right"))
     if not found or not (signalled or "actually" in clause.lead) or _NOT_A_VALUE.search(found[0]):
         return None
@@ -51,15 +52,15 @@ def read_correction(clause: Clause, message: str, today: date) -> Correction | N
 
 def amend(memory: str, correction: Correction) -> str | None:
     """The memory with the wrong part replaced. None unless exactly one part could be meant."""
-    right, folded = correction.text, plain(ANCHOR.sub("", memory))
+    right, folded = correction.text, fold_each(ANCHOR.sub("", memory))
     undated = RESOLVED.sub(lambda found: "#" * len(found[0]), folded)
-    if RESOLVED.fullmatch(plain(right)):
+    if RESOLVED.fullmatch(fold_each(right)):
         places = list(RESOLVED.finditer(folded))
     elif _YEAR.fullmatch(right):
         places = list(_YEAR.finditer(folded))
     elif correction.wrong:
-        places = list(pattern(rf"(?<![a-z0-9]){re.escape(plain(correction.wrong))}(?![a-z0-9])").finditer(folded))
-    elif number := _NUMBER.match(plain(right)):
+        places = list(pattern(rf"(?<![a-z0-9]){re.escape(fold_each(correction.wrong))}(?![a-z0-9])").finditer(folded))
+    elif number := _NUMBER.match(fold_each(right)):
         places, right = list(_NUMBER.finditer(undated)), right[: number.end()]
     else:
         places = [name for name in _NAME.finditer(memory[: len(folded)]) if "#" not in undated[slice(*name.span())]]

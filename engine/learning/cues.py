@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from engine.language.patterns import fold_each, han, pattern, words
 from engine.learning.clauses import Clause
-from engine.learning.patterns import han, pattern, plain, words
 
 
 class Cue(Enum):
@@ -37,8 +37,8 @@ _CHANGES = pattern(
 
 
 def read_cue(clause: Clause, message: str) -> Cue:
-    said = f"{clause.lead} {plain(clause.text)}"
-    if _CORRECTS.search(clause.lead) or _TAKES_BACK.search(plain(message)):
+    said = f"{clause.lead} {fold_each(clause.text)}"
+    if _CORRECTS.search(clause.lead) or _TAKES_BACK.search(fold_each(message)):
         return Cue.CORRECTS
     if _ADDS.search(said):
         return Cue.ADDS

@@ -1,20 +1,26 @@
 """Replacing "tomorrow" and 下周三 with the dates that they meant."""
 
-import calendar
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from engine.learning.numbers import HAN_NUMBER, NUMBER, number
-from engine.learning.patterns import pattern, plain, words
+from dateutil.relativedelta import relativedelta
+
+from engine.language.dates import (
+    FULL_MONTH,
+    HAN_UNITS,
+    HAN_WEEK,
+    HAN_WEEKDAY,
+    MONTH_NUMBERS,
+    MONTHS,
+    WEEKDAY,
+    WEEKDAY_NUMBERS,
+)
+from engine.language.numbers import HAN_NUMBER, NUMBER, number
+from engine.language.patterns import fold_each, pattern, words
 from engine.learning.verbs import ADVERB, PAST
 from engine.text import has_han
-
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-MONTHS, WEEKDAYS = _MONTHS.split(), _WEEKDAYS.split()
-_MONTH, _WEEKDAY = "|".join(MONTHS), "|".join(WEEKDAYS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +34,7 @@ class Period:
         if self.unit in ("week", "weekend"):
             return self.day + timedelta(days=6 - self.day.weekday())
         if self.unit == "month":
-            return self.day.replace(day=calendar.monthrange(self.day.year, self.day.month)[1])
+            return self.day + relativedelta(day=31)
         return self.day.replace(month=12, day=31) if self.unit == "year" else self.day
 
 
@@ -50,16 +56,6 @@ _NAMED_DAYS = {
 _DAYS_AWAY = {name.replace("_", " "): days for days, names in _NAMED_DAYS.items() for name in names.split()}
 _STEPS = {"last": -1, "this": 0, "this coming": 0, "next": 1, "上上": -2, "上": -1, "下": 1, "下下": 2}
 _STEPS |= {"前": -2, "去": -1, "旧": -1, "明": 1, "出": 1, "后": 2}
-_UNITS = {
-    "天": "day",
-    "日": "day",
-    "周": "week",
-    "星期": "week",
-    "礼拜": "week",
-    "周末": "weekend",
-    "月": "month",
-    "年": "year",
-}
 _PARTS = {"morning": "morning|[早朝]", "afternoon": "afternoon", "evening": "evening|night|晚"}
 _CHINESE_PARTS = {"morning": "早上", "afternoon": "下午", "evening": "晚上", "": ""}
 
@@ -78,8 +74,7 @@ _HABIT = pattern(
 
 def _shift(today: date, unit: str, count: int) -> Period:
     if unit in ("month", "year"):
-        year, month = divmod(today.year * 12 + today.month - 1 + count * (12 if unit == "year" else 1), 12)
-        return Period(unit, date(year, month + 1, 1))
+        return Period(unit, today + relativedelta(months=count * (12 if unit == "year" else 1), day=1))
     return Period(unit, today + timedelta(days=count * (1 if unit == "day" else 7)))
 
 
@@ -89,8 +84,7 @@ def _named_day(found: re.Match[str], today: date, past: bool) -> Period:
 
 
 def _weekday(found: re.Match[str], today: date, past: bool) -> Period:
-    name, step = found["name"], found["step"]
-    weekday = WEEKDAYS.index(name) if name.isascii() else "一二三四五六日".index(name.replace("天", "日"))
+    weekday, step = WEEKDAY_NUMBERS[found["name"]], found["step"]
     if step == "last" or (past and step in (None, "this")):
         return Period("day", today - timedelta(days=(today.weekday() - weekday) % 7 or (7 if step else 0)))
     if step in (None, "this", "this coming"):
@@ -99,7 +93,7 @@ def _weekday(found: re.Match[str], today: date, past: bool) -> Period:
 
 
 def _neighbouring(found: re.Match[str], today: date, past: bool) -> Period:
-    unit, steps = _UNITS.get(found["unit"], found["unit"]), _STEPS.get(found["step"], 0)
+    unit, steps = HAN_UNITS.get(found["unit"], found["unit"]), _STEPS.get(found["step"], 0)
     just_gone = unit == "weekend" and past and not steps and today.weekday() < 5
     return _shift(today, unit, -1 if just_gone else steps)
 
@@ -108,7 +102,7 @@ def _counted(found: re.Match[str], today: date, past: bool) -> Period | None:
     ago = found[0].endswith(("ago", "前"))
     if past and not ago:  # "I read it in two days."
         return None
-    return _shift(today, _UNITS.get(found["unit"], found["unit"]), number(found["count"]) * (-1 if ago else 1))
+    return _shift(today, HAN_UNITS.get(found["unit"], found["unit"]), number(found["count"]) * (-1 if ago else 1))
 
 
 def _calendar_date(found: re.Match[str], today: date, past: bool) -> Period | None:
@@ -117,14 +111,14 @@ def _calendar_date(found: re.Match[str], today: date, past: bool) -> Period | No
     if name is None:
         months = [_shift(today, "month", step).day for step in (0, -1 if past else 1)]
     else:
-        month = MONTHS.index(name) + 1 if name in MONTHS else number(name)
+        month = MONTH_NUMBERS.get(name) or number(name)
         step = _STEPS.get(parts.get("step") or "")
         years = [today.year + step] if step else [int(year)] if year else [today.year, today.year + (-1 if past else 1)]
         months = [date(year, month, 1) for year in years if 1 <= month <= 12]
     periods = [
         Period("day", first.replace(day=number(day))) if day else Period("month", first)
         for first in months
-        if not day or 1 <= number(day) <= calendar.monthrange(first.year, first.month)[1]
+        if not day or 1 <= number(day) <= Period("month", first).last_day.day
     ]
     fitting = (p for p in periods if len(months) == 1 or (p.day <= today if past else p.last_day >= today))
     return next(fitting, None)
@@ -138,10 +132,10 @@ _Reader = Callable[[re.Match[str], date, bool], Period | None]
 _READERS: list[tuple[re.Pattern[str], _Reader]] = [
     (pattern(source), reader)
     for source, reader in [
-        (rf"{_ON}(?:(?:{_WEEKDAY}),? )?(?:the )?\b{_DAY} (?:of )?(?P<month>{_MONTH}){_YEAR}", _calendar_date),
-        (rf"{_ON}\b(?P<month>{_MONTH}) (?:the )?{_DAY}{_YEAR}", _calendar_date),
+        (rf"{_ON}(?:{WEEKDAY},? )?(?:the )?\b{_DAY} (?:of )?(?P<month>{FULL_MONTH}){_YEAR}", _calendar_date),
+        (rf"{_ON}\b(?P<month>{FULL_MONTH}) (?:the )?{_DAY}{_YEAR}", _calendar_date),
         (rf"{_ON}\b(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)\b", _calendar_date),
-        (rf"\b(?:in|this) (?P<month>{_MONTH})(?: (?P<step>next|last) year)?{_YEAR}", _calendar_date),
+        (rf"\b(?:in|this) (?P<month>{FULL_MONTH})(?: (?P<step>next|last) year)?{_YEAR}", _calendar_date),
         (r"\bon the (?P<day>\d{1,2})(?:st|nd|rd|th)(?= at\b|[.,!]|$)", _calendar_date),
         (
             rf"(?:(?P<year>(?:19|20)\d\d)年|(?P<step>[今明出去旧])年)?(?<![\d个年])(?P<month>{_HAN_COUNT})月份?"
@@ -155,11 +149,11 @@ _READERS: list[tuple[re.Pattern[str], _Reader]] = [
         ),
         (
             rf"{_ON}(?:\b(?P<step>last|next|this coming|this) )?\b(?<!called )(?<!named )(?<!name is )"
-            rf"(?P<name>{_WEEKDAY})(?![a-z']| (?:school|roast))",
+            rf"(?P<name>{WEEKDAY})(?![a-z']| (?:school|roast))",
             _weekday,
         ),
         (
-            r"(?:(?P<step>上上|下下|[上下这本今呢])个?)?(?<![一两])(?:周|星期|礼拜)(?P<name>[一二三四五六日天])"
+            rf"(?:(?P<step>上上|下下|[上下这本今呢])个?)?(?<![一两]){HAN_WEEK}(?P<name>{HAN_WEEKDAY})"
             r"(?![次到至])",
             _weekday,
         ),
@@ -173,32 +167,15 @@ _READERS: list[tuple[re.Pattern[str], _Reader]] = [
 ]
 # How a date reads once it is resolved.
 RESOLVED = pattern(
-    rf"(?:\b(?:on|in|for|to|until|by|from|since) )?(?:the \w+ of )?(?:\b\d{{1,2}} )?\b(?:{_MONTH}) \d{{4}}\b",
+    rf"(?:\b(?:on|in|for|to|until|by|from|since) )?(?:the \w+ of )?(?:\b\d{{1,2}} )?\b{FULL_MONTH} \d{{4}}\b",
     r"\b(?:in|since) (?:19|20)\d\d\b",
     r"\d{4}年(?:\d{1,2}月(?:\d{1,2}日(?:那周末?|早上|下午|晚上)?)?)?",
 )
-# These name no one date, but they too mean something else in a year's time.
-_DRIFTING = pattern(
-    r"\b(?:last|next|this) (?:spring|summer|autumn|fall|winter|christmas|easter|term|semester)\b",
-    words("ago recently lately soon (?:years?|months?)_old"),
-    r"\b(?:has|have) .*\bfor (?:\w+ ){1,3}(?:years|months|weeks)\b",
-    r"最近|前几[年个天]|几年前|岁(?![时嗰那开])",
-)
-ANCHOR = re.compile(r" \(as of \w+ \d{4}\)$|（截至\d+年\d+月）$")
-
-
-def anchored(text: str, today: date) -> str:
-    """Add when it was said, if the meaning hangs on that."""
-    if not _DRIFTING.search(plain(text)):
-        return text
-    if has_han(text):
-        return f"{text}（截至{today.year}年{today.month}月）"
-    return f"{text} (as of {MONTHS[today.month - 1].title()} {today.year})"
 
 
 def resolve_dates(text: str, today: date) -> Dated:
     """`today` is the user's own date when they wrote. Resolving twice changes nothing."""
-    folded = plain(text)
+    folded = fold_each(text)
     past = _HAPPENED.search(folded) is not None
     recurring = _RECURRING.search(folded) is not None
     found_at: dict[tuple[int, int], Period] = {}

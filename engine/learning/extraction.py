@@ -9,8 +9,9 @@ from pydantic_core import PydanticUseDefault
 
 from engine.details import holds_secret
 from engine.kinds import Kind
+from engine.learning.anchors import anchored
 from engine.learning.cues import Cue
-from engine.learning.dates import anchored, resolve_dates
+from engine.learning.dates import resolve_dates
 from engine.learning.grounding import is_grounded, keeps_specifics
 from engine.learning.rubric import assess, correct_importance
 from engine.learning.statements import Statement

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from engine.language.patterns import fold_each, pattern
 from engine.learning.claims import Claim
-from engine.learning.patterns import pattern, plain
 from engine.learning.people import ties
 from engine.learning.terms import is_negative, is_number, names, terms
 from engine.text import has_han
@@ -45,7 +45,7 @@ def keeps_specifics(memories: Iterable[str], source: str) -> bool:
 
 def adds_nothing(text: str, sources: Iterable[str]) -> bool:
     source = " , ".join(sources)
-    implied = (added for cue, added in _IMPLIED if cue.search(plain(source)))
+    implied = (added for cue, added in _IMPLIED if cue.search(fold_each(source)))
     return terms(text) <= terms(source).union(*implied)
 
 
@@ -58,7 +58,7 @@ def keeps_polarity(text: str, sources: Iterable[str]) -> bool:
 
 def _signed_terms(text: str) -> set[tuple[str, bool]]:
     signed: set[tuple[str, bool]] = set()
-    for segment in _SEGMENT.split(plain(text)):
+    for segment in _SEGMENT.split(fold_each(text)):
         signed |= {(term, is_negative(segment)) for term in terms(segment)}
     return signed
 

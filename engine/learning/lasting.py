@@ -1,6 +1,6 @@
-"""The usual shapes of a lasting fact. Each function takes `plain` text with its dates taken out."""
+"""The usual shapes of a lasting fact. Each function takes folded text with its dates taken out."""
 
-from engine.learning.patterns import han, pattern, words
+from engine.language.patterns import han, pattern, words
 from engine.learning.people import CHINESE_TIE, ENGLISH_TIE
 from engine.learning.verbs import ADVERB, PAST, UNINFLECTED
 

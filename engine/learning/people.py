@@ -1,6 +1,6 @@
 """The people and pets that a sentence names by their tie to the user."""
 
-from engine.learning.patterns import han, pattern, plain, words
+from engine.language.patterns import fold_each, han, pattern, words
 
 # The usual word for each tie, then its other names.
 _PEOPLE = """
@@ -89,4 +89,4 @@ def tie_named(word: str) -> str:
 
 
 def ties(text: str) -> list[str]:
-    return [tie_named(found[0]) for found in TIE.finditer(plain(text))]
+    return [tie_named(found[0]) for found in TIE.finditer(fold_each(text))]

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from engine.details import find_details
 from engine.kinds import Kind
+from engine.language.patterns import fold_each, pattern
 from engine.learning.claims import Claim
 from engine.learning.grounding import adds_nothing, keeps_polarity
-from engine.learning.patterns import pattern, plain
 from engine.learning.people import ENGLISH_TIE
 from engine.learning.reconcile import Relation, may_repeat, relate
 from engine.learning.terms import terms
@@ -43,7 +43,7 @@ class Sentences(BaseModel):
 
 def describes_a_person(text: str) -> bool:
     """A phone number, an address or a booking reference does not."""
-    return not find_details(text) and not _REFERENCE.search(plain(text))
+    return not find_details(text) and not _REFERENCE.search(fold_each(text))
 
 
 def first_of_each_meaning(texts: Sequence[str], vectors: NDArray[np.float32]) -> list[int]:
@@ -105,10 +105,10 @@ def joined(texts: Sequence[str]) -> str:
         return "；".join(parts) + "。"
     first, *rest = parts
     rest = [part[0].lower() + part[1:] if _starts_with_common_word(part) else part for part in rest]
-    if rest and all(_VERB_FIRST.match(plain(part)) for part in parts):
+    if rest and all(_VERB_FIRST.match(fold_each(part)) for part in parts):
         return f"{', '.join([first, *rest[:-1]])} and {rest[-1]}."
     return "; ".join([first, *rest]) + "."
 
 
 def _starts_with_common_word(text: str) -> bool:
-    return bool(_VERB_FIRST.match(plain(text)) or _COMMON_NOUN_FIRST.match(plain(text)))
+    return bool(_VERB_FIRST.match(fold_each(text)) or _COMMON_NOUN_FIRST.match(fold_each(text)))

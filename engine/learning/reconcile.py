@@ -3,9 +3,9 @@
 from enum import Enum, auto
 from operator import attrgetter
 
+from engine.language.patterns import pattern, words
 from engine.learning.claims import LINKING, PASTIMES, Claim
 from engine.learning.cues import Cue
-from engine.learning.patterns import pattern, words
 from engine.learning.terms import is_number, terms
 
 

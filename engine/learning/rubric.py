@@ -1,9 +1,9 @@
-"""A memory's kind and importance, and whether it is a safety fact or sensitive. docs/learning.md has it in words."""
+"""A memory's kind and importance, and whether it is a safety fact or sensitive."""
 
 from dataclasses import dataclass
 
 from engine.kinds import Kind
-from engine.learning.patterns import han, pattern, plain, words
+from engine.language.patterns import fold_each, han, pattern, words
 from engine.learning.people import CHINESE_TIE, ENGLISH_TIE, PETS, ties
 
 
@@ -134,7 +134,7 @@ _USUAL_IMPORTANCE = {Kind.BOUNDARY: 5, Kind.IDENTITY: 4, Kind.HEALTH: 4, Kind.RE
 
 
 def assess(text: str) -> Assessment:
-    text = plain(text)
+    text = fold_each(text)
     medical = _SAFETY.search(text) is not None
     health = medical or _HEALTH.search(text) is not None
     own = _OF_SOMEONE_ELSE.search(text) is None

@@ -1,8 +1,8 @@
-"""What a person has one of at a time, such as a home. Each function takes a memory's `plain`, undated text."""
+"""What a person has one of at a time, such as a home. Each function takes a memory's folded, undated text."""
 
 import re
 
-from engine.learning.patterns import han, pattern, words
+from engine.language.patterns import han, pattern, words
 from engine.learning.terms import terms
 
 _UNTIL = r"(?= (?:with|since|for|as|at|in|on|and|but|because|after|from)\b|[,;]|$)"

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from engine.details import find_details, holds_secret
+from engine.language.patterns import fold_each, pattern
 from engine.learning.answers import answer_in_full
 from engine.learning.clauses import Clause, clauses
 from engine.learning.corrections import Correction, read_correction
 from engine.learning.cues import Cue, read_cue
 from engine.learning.dates import RESOLVED, resolve_dates
-from engine.learning.patterns import pattern, plain
+from engine.learning.own_words import own_words
 from engine.learning.people import ENGLISH_TIE, TIE
 from engine.learning.terms import terms
 from engine.learning.verbs import ADVERB
-from engine.learning.voice import own_words
 from engine.learning.wording import as_memory, user_first
 from engine.learning.worth import DANGLING, Worth, worth
 from engine.text import has_han
@@ -84,7 +84,7 @@ def _read(said: str, today: date, antecedent: str) -> list[Statement | Correctio
         else:
             last = _statement(clause, antecedent, said, today)
             found += filter(None, [_introduction(clause.text, last, today), last])
-        antecedent = antecedent if _PRONOUN.match(plain(clause.text)) else clause.text
+        antecedent = antecedent if _PRONOUN.match(fold_each(clause.text)) else clause.text
     return found
 
 
@@ -103,7 +103,7 @@ def _statement(clause: Clause, antecedent: str, message: str, today: date) -> St
         text = _NEW_HOME.sub("I live in ", text)
     statement = make_statement(text or clause.text, today, read_cue(clause, message))
     judged = worth(statement.text, planned=statement.last_day is not None) if text else Worth.VAGUE
-    if judged is Worth.VAGUE and (not text or DANGLING.search(plain(text))):
+    if judged is Worth.VAGUE and (not text or DANGLING.search(fold_each(text))):
         # A capable model can tell what "he" or "it" is, given the clause before.
         if antecedent and antecedent in message:
             return make_statement(f"{antecedent}; {clause.text}", today, statement.cue)
@@ -121,10 +121,10 @@ def _introduction(clause: str, statement: Statement | None, today: date) -> Stat
 
 def _with_subject(clause: str, antecedent: str) -> str | None:
     """Put "my mother" for "she". None if there is no telling who is meant."""
-    pronoun = _PRONOUN.match(plain(clause))
+    pronoun = _PRONOUN.match(fold_each(clause))
     if pronoun is None:
         return clause
-    mentioned = {antecedent[slice(*tie.span())].lower() for tie in TIE.finditer(plain(antecedent))}
+    mentioned = {antecedent[slice(*tie.span())].lower() for tie in TIE.finditer(fold_each(antecedent))}
     if len(mentioned) != 1:
         return None
     who, rest = mentioned.pop(), clause[pronoun.end() :]
@@ -138,9 +138,9 @@ def _with_subject(clause: str, antecedent: str) -> str | None:
 
 def _folded_into(statement: Statement, clause: str) -> Statement | None:
     """The statement with the next clause in it, if that is "Her name is Pip" or "I love it"."""
-    if naming := _NAMING.match(plain(clause)):
+    if naming := _NAMING.match(fold_each(clause)):
         return _named(statement, clause[naming.end() :])
-    liking = _LIKING_IT.fullmatch(plain(clause))
+    liking = _LIKING_IT.fullmatch(fold_each(clause))
     if not liking or not statement.clear:
         return None
     if "like" in terms(statement.text) or not statement.text.startswith("I "):
@@ -149,7 +149,7 @@ def _folded_into(statement: Statement, clause: str) -> Statement | None:
 
 
 def _named(statement: Statement, name: str) -> Statement:
-    text, folded = statement.text, plain(statement.text)
+    text, folded = statement.text, fold_each(statement.text)
     if has_han(text):
         return replace(statement, text=f"{text}，叫{name}", worth=Worth.CLEAR)
     tie, dated = TIE.search(folded), RESOLVED.search(folded)

@@ -1,13 +1,11 @@
 """What a sentence says, less its grammar: the means by which two wordings are compared."""
 
 import re
-from functools import lru_cache
 
-import Stemmer
-
-from engine.learning.dates import MONTHS
-from engine.learning.numbers import HAN_NUMBER, SPELLED, number
-from engine.learning.patterns import han, pattern, plain, words
+from engine.language.dates import FULL_MONTH, MONTH_NUMBERS
+from engine.language.numbers import HAN_NUMBER, SPELLED, number
+from engine.language.patterns import fold_each, han, pattern, words
+from engine.language.stems import stem
 from engine.learning.people import CHINESE_TIE, TIES
 from engine.learning.verbs import COMMON, PAST_OF
 from engine.text import HAN
@@ -74,17 +72,15 @@ _PHRASES = [
     (pattern(r"(?<=vitamin )d\b"), "dd"),
     (pattern(r"(?<=\d) ?a\.?m\b"), " morning"),
 ]
-_MONTH = pattern(rf"(?:(?<=\d )|(?<=\d[a-z]{{2}} )|(?<=\bin )|(?<=\bof )|\b(?=[a-z]+ \d))({'|'.join(MONTHS)})\b")
-_FILLERS = frozenset(plain(_FILLER).split())
+_MONTH = pattern(rf"(?:(?<=\d )|(?<=\d[a-z]{{2}} )|(?<=\bin )|(?<=\bof )|\b(?=[a-z]+ \d))({FULL_MONTH})\b")
+_FILLERS = frozenset(fold_each(_FILLER).split())
 
 
-@lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
-    # A stemmer is not safe to share between threads.
-    return str(Stemmer.Stemmer("english").stemWord(PAST_OF.get(word, word)))
+    return stem(PAST_OF.get(word, word))
 
 
-_USUAL = {_stem(word): line.split()[0] for line in plain(_SAME).splitlines() for word in line.split()}
+_USUAL = {_stem(word): line.split()[0] for line in fold_each(_SAME).splitlines() for word in line.split()}
 _STANDS_ALONE = frozenset(map(_stem, COMMON)) | {"allergy", "fear", "daily", "music", "food", "game", "sport", "film"}
 _USUAL |= {_stem(name): tie for name, tie in TIES.items()}
 _HAN_WORDS = sorted((word for word in {*_FILLERS, *_USUAL} - {*TIES} if not word.isascii()), key=lambda w: (-len(w), w))
@@ -105,7 +101,7 @@ _NAMED = pattern(r"\b(?:called|named|name is|name's) (\w+)", r"(?:叫做?|名字
 
 def phrases(text: str) -> list[tuple[str, ...]]:
     """The terms in order, in runs that belong together: "Loves apple pie" gives (like) and (appl, pie)."""
-    text = _MONTH.sub(lambda month: f" {MONTHS.index(month[1]) + 1} ", plain(text))
+    text = _MONTH.sub(lambda month: f" {MONTH_NUMBERS[month[1]]} ", fold_each(text))
     for phrase, plainer in _PHRASES:
         text = phrase.sub(plainer, text)
     runs: list[list[str]] = [[]]
@@ -128,8 +124,8 @@ def _term(token: re.Match[str]) -> str:
         return ""
     if token["counted"] or word in SPELLED:
         return str(number(word))
-    stem = _stem(word)
-    return _USUAL.get(stem, stem)
+    root = _stem(word)
+    return _USUAL.get(root, root)
 
 
 def terms(text: str) -> frozenset[str]:
@@ -142,10 +138,10 @@ def is_number(term: str) -> bool:
 
 def names(text: str) -> frozenset[str]:
     """The terms that are written or introduced as names."""
-    introduced = [found[1] or found[2] for found in _NAMED.finditer(plain(text))]
+    introduced = [found[1] or found[2] for found in _NAMED.finditer(fold_each(text))]
     return terms(" ".join(_CAPITALISED.findall(text) + introduced))
 
 
 def is_negative(text: str) -> bool:
     """Hating counts as not liking, and two negatives cancel."""
-    return len(_NEGATION.findall(plain(text))) % 2 == 1
+    return len(_NEGATION.findall(fold_each(text))) % 2 == 1

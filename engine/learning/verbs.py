@@ -1,6 +1,6 @@
 """As much English grammar as it takes to turn "I live" into "Lives"."""
 
-from engine.learning.patterns import words
+from engine.language.patterns import words
 
 _IRREGULAR = """went:go got:get had:have made:make took:take taken:take bought:buy sold:sell met:meet ran:run
 won:win lost:lose left:leave grew:grow grown:grow drove:drive ate:eat drank:drink taught:teach wrote:write sang:sing

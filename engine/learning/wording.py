@@ -2,8 +2,9 @@
 
 import re
 
-from engine.learning.patterns import pattern, plain
+from engine.language.patterns import fold_each, pattern
 from engine.learning.verbs import ADVERB, PLAIN_VERB, UNINFLECTED, third_person
+from engine.text import squeeze
 
 _CONTRACTIONS = [
     (re.compile(rf"\b{short}\b", re.IGNORECASE), full)
@@ -70,7 +71,7 @@ def user_first(clause: str) -> str:
 
 def as_memory(text: str) -> str:
     """The same words, with the user as their unspoken subject."""
-    text = " ".join(spelled_out(text).split()).strip(_EDGE)
+    text = squeeze(spelled_out(text)).strip(_EDGE)
     for unwanted in (_IDLE, _BOUNDARY_LEAD):
         text = _without(unwanted, text)
     text = _AGE.sub(r"\g<0> years old", _CALL_ME.sub("Goes by ", text))
@@ -88,6 +89,6 @@ def _agreeing(verb: str) -> str:
 
 
 def _without(unwanted: re.Pattern[str], text: str) -> str:
-    for found in reversed(list(unwanted.finditer(plain(text)))):
+    for found in reversed(list(unwanted.finditer(fold_each(text)))):
         text = text[: found.start()] + text[found.end() :]
     return text

@@ -3,14 +3,14 @@
 from enum import IntEnum
 
 from engine.kinds import Kind
+from engine.language.patterns import fold_each, han, pattern, words
 from engine.learning.dates import RESOLVED
 from engine.learning.lasting import is_appointment, is_lasting, is_own_health
-from engine.learning.patterns import han, pattern, plain, words
 from engine.learning.people import TIE
 from engine.learning.rubric import assess
 from engine.learning.terms import names, terms
 from engine.learning.verbs import ADVERB, FINITE, PAST, PLAIN_VERB
-from engine.text import has_han
+from engine.text import has_han, squeeze
 
 
 class Worth(IntEnum):
@@ -93,8 +93,8 @@ _SOMEONE_ELSE = pattern(rf"^(?!(?:it|that|this|there|the|he|she|they|what)\b)\w+
 
 def worth(clause: str, *, planned: bool) -> Worth:
     """`clause` has its dates resolved, and `planned` says that one is still to come."""
-    folded, assessment = plain(clause), assess(clause)
-    undated = " ".join(RESOLVED.sub("", folded).split()).strip(" ,")
+    folded, assessment = fold_each(clause), assess(clause)
+    undated = squeeze(RESOLVED.sub("", folded)).strip(" ,")
     if assessment.kind is Kind.BOUNDARY:
         return Worth.VAGUE if DANGLING.search(undated) else Worth.CLEAR
     said = terms(undated)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntFlag, auto
 from typing import NamedTuple
 
+from engine.language.dates import FULL_MONTH, SHORT_WEEKDAY, WEEKDAY, YEAR
 from engine.recall.talk import is_question, is_small_talk, sentences
 from engine.recall.terms import hashed, plain, terms
 from engine.text import has_han
@@ -37,9 +38,8 @@ class Passage(NamedTuple):
 SELF = re.compile(r"\b(?:i|my|me|we|our)\b|我", re.I)
 _DATE = re.compile(
     r"\b(?:yesterday|today|tonight|tomorrow|ago|recently|since|(?:last|next|this|past) (?:\w+ )?(?:night|morning|"
-    r"week|weekend|month|year|spring|summer|autumn|fall|winter)|last (?:mon|tues?|wed|thur?s?|fri|sat|sun)|"
-    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|"
-    r"november|december|(?:19|20)\d\d|years|months|weeks)\b|[昨今明前后][天晚]|[去今明前]年|[上下这]个?(?:月|周|星期)|"
+    rf"week|weekend|month|year|spring|summer|autumn|fall|winter)|last {SHORT_WEEKDAY}|{WEEKDAY}|(?!may){FULL_MONTH}|"
+    rf"{YEAR}|years|months|weeks)\b|[昨今明前后][天晚]|[去今明前]年|[上下这]个?(?:月|周|星期)|"
     r"\d[年月日号]|最近",
     re.I,
 )

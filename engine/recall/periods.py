@@ -5,6 +5,19 @@ from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
+from dateutil.relativedelta import relativedelta
+
+from engine.language.dates import (
+    ANY_MONTH,
+    HAN_UNITS,
+    HAN_WEEK,
+    HAN_WEEKDAY,
+    MONTH_NUMBERS,
+    WEEKDAY,
+    WEEKDAY_NUMBERS,
+    YEAR,
+)
+from engine.language.numbers import SPELLED, number
 from engine.recall.terms import plain
 
 Days = tuple[date, date]  # The first day, and the day after the last.
@@ -19,29 +32,21 @@ class Periods(NamedTuple):
 
 
 def _numbered(names: str, first: int = 1) -> dict[str, int]:
-    return {name: number for number, group in enumerate(names.split(), first) for name in group.split("/")}
+    return {name: place for place, group in enumerate(names.split(), first) for name in group.split("/")}
 
 
-_MONTHS = _numbered(
-    "january/jan february/feb march/mar april/apr may june/jun july/jul august/aug september/sept/sep october/oct "
-    "november/nov december/dec"
-)
-_WEEKDAYS = _numbered("monday/一 tuesday/二 wednesday/三 thursday/四 friday/五 saturday/六 sunday/日/天", 0)
 _SEASONS = _numbered("spring/春 summer/夏/暑 autumn/fall/秋 winter/冬/寒")
-_COUNTS = _numbered("a/one/一 two/couple/二/两 three/few/三/几 four/四 five/五 six/六 seven/七 eight/八 nine/九 ten/十")
-_UNITS = {"天": "day", "日": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
+_VAGUE_COUNTS = {"couple": 2, "few": 3, "几": 3}
 _BACK = _numbered("this/这/本/今/呢 last/previous/past/上/去/昨 上上/前 大前", 0)
 _SOUTH = re.compile(r"Australia/|Antarctica/|Auckland|Argentina/|Santiago|Sao_Paulo|Montevideo|Johannesburg")
 
-_COUNT = rf"(?P<count>(?<!\d)\d{{1,3}}|[一二两三四五六七八九十几]{{1,3}}|\b(?:{'|'.join(_COUNTS)}))"
+_COUNT = rf"(?P<count>(?<!\d)\d{{1,3}}|[一二两三四五六七八九十几]{{1,3}}|\b(?:a|couple|few|{'|'.join(SPELLED)}))"
 _UNIT = r"(?: of)? ?个?(?P<unit>day|week|month|year|天|日|周|星期|礼拜|月|年)s?"
-_YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
+_YEAR = rf"(?P<year>{YEAR})(?!\d)"
 _WHICH_YEAR = rf"(?:,? (?:of )?(?:{_YEAR}|(?P<years_back>last|this) year))?"
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b"
+_MONTH = rf"(?P<month>{ANY_MONTH})\b"
 # These are also words and names, so alone they count only after a preposition.
-_CLEAR_MONTH = (
-    rf"(?=(?:{'|'.join(_MONTHS)}),? (?:of )?(?:\d{{4}}|last year|this year)|jan.|feb.|ju?ly|sep.|oct.|nov.|dec.)"
-)
+_CLEAR_MONTH = rf"(?={ANY_MONTH},? (?:of )?(?:\d{{4}}|last year|this year)|jan.|feb.|ju?ly|sep.|oct.|nov.|dec.)"
 _BEFORE_MONTH = r"(?:in|of|during|since|around|early|late|mid)[ -]"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _HAN_YEAR = rf"(?:(?:{_YEAR}|(?P<years_back>大前|[今去前上]))年的?)?"
@@ -51,14 +56,14 @@ Parts = dict[str, str]
 
 
 def _number(word: str) -> int:
-    if word.isdecimal():
-        return int(word)
-    tens, ten, units = word.partition("十")
-    return _COUNTS.get(tens, 1) * 10 + _COUNTS.get(units, 0) if ten else _COUNTS.get(word) or _COUNTS[word[0]]
+    """Of a rough count, such as 两三, the first figure is taken."""
+    figures = word.replace("几", "三")
+    return _VAGUE_COUNTS.get(word) or number(figures) or number(figures[0])
 
 
 def _first_of(year: int, month: int) -> date:
-    return date(year + (month - 1) // 12, (month - 1) % 12 + 1, 1)
+    """The month may lie outside 1 to 12."""
+    return date(year, 1, 1) + relativedelta(months=month - 1)
 
 
 def _days(first: date, count: int = 1) -> Days:
@@ -66,7 +71,7 @@ def _days(first: date, count: int = 1) -> Days:
 
 
 def _unit_back(today: date, unit: str, back: int) -> Days:
-    match _UNITS.get(unit, unit):
+    match HAN_UNITS.get(unit, unit):
         case "day":
             return _days(today - timedelta(back))
         case "week":
@@ -88,7 +93,7 @@ def _in_years(parts: Parts, today: date, days_in: Callable[[int], Days]) -> list
 
 
 def _date(parts: Parts, now: datetime) -> list[Days]:
-    month = _MONTHS.get(parts["month"]) or _number(parts["month"])
+    month = MONTH_NUMBERS.get(parts["month"]) or _number(parts["month"])
 
     def days_in(year: int) -> Days:
         if "day" in parts:
@@ -108,7 +113,7 @@ def _year(parts: Parts, now: datetime) -> list[Days]:
 
 
 def _ago(parts: Parts, now: datetime) -> list[Days]:
-    count, vague = _number(parts["count"]), parts["count"] in ("few", "couple", "几")
+    count, vague = _number(parts["count"]), parts["count"] in _VAGUE_COUNTS
     return [
         (
             _unit_back(now.date(), parts["unit"], count + 2 * vague)[0],
@@ -132,11 +137,11 @@ def _day_back(back: int) -> Callable[[Parts, datetime], list[Days]]:
 
 def _day_of_week(parts: Parts, now: datetime) -> list[Days]:
     monday = _unit_back(now.date(), "week", _BACK[parts["back"]])[0]
-    return [_days(monday + timedelta(_WEEKDAYS[parts["weekday"]]))]
+    return [_days(monday + timedelta(WEEKDAY_NUMBERS[parts["weekday"]]))]
 
 
 def _latest_weekday(parts: Parts, now: datetime) -> list[Days]:
-    return [_days(now.date() - timedelta((now.weekday() - _WEEKDAYS[parts["weekday"]] - 1) % 7 + 1))]
+    return [_days(now.date() - timedelta((now.weekday() - WEEKDAY_NUMBERS[parts["weekday"]] - 1) % 7 + 1))]
 
 
 def _weekend(parts: Parts, now: datetime) -> list[Days]:
@@ -161,9 +166,9 @@ _RULES = [
         (rf"{_HAN_YEAR}(?:(?P<back>[上这])个)?(?P<season>[春夏秋冬](?=[天季])|[暑寒](?=假)).", _season),
         (rf"{_COUNT}{_UNIT}(?: ago| back|[以之]?前)", _ago),
         (rf"(?:\b(?:last|past) |最近|过去|前|这){_COUNT}{_UNIT}", _lately),
-        (r"(?P<back>上上|[上这本今])个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])", _day_of_week),
+        (rf"(?P<back>上上|[上这本今])个?{HAN_WEEK}(?P<weekday>{HAN_WEEKDAY})", _day_of_week),
         (
-            rf"(?:\b(?:last|on) |周|星期|礼拜)(?P<weekday>{'|'.join(_WEEKDAYS)})",
+            rf"(?:\b(?:last|on) |{HAN_WEEK})(?P<weekday>{WEEKDAY}|{HAN_WEEKDAY})",
             _latest_weekday,
         ),
         (r"\b(?:(?P<back>last|past)|this|(?:at|over|on) the) weekend\b", _weekend),

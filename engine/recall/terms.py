@@ -1,15 +1,14 @@
 """The keywords of a text: English stems, Chinese characters and their pairs, and identifiers."""
 
 import re
-import threading
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
+from engine.language.stems import stem
 from engine.recall.cantonese import in_mandarin
 from engine.text import HAN, fold, has_han
 
@@ -47,14 +46,6 @@ _IRREGULAR = dict(
     won=win wore=wear worn=wear written=write wrote=write mom=mother mum=mother dad=father kid=child kids=child
     """.split()  # noqa: SIM905
 )
-
-
-class _PerThread(threading.local):
-    def __init__(self) -> None:
-        self.stem = Stemmer.Stemmer("english").stemWord
-
-
-_local = _PerThread()
 
 
 def plain(text: str) -> str:
@@ -95,7 +86,7 @@ def _word_terms(word: str) -> Iterator[str]:
     parts = [word] if word.isalpha() else _PART.findall(_CLITIC.sub("", word))
     if len(parts) > 1:
         # A-4821 is also written A4821, and de-stress destress.
-        yield _local.stem("".join(parts))
+        yield stem("".join(parts))
     for part in parts:
         if part not in _STOP_WORDS:
-            yield _local.stem(_IRREGULAR.get(part, part))
+            yield stem(_IRREGULAR.get(part, part))

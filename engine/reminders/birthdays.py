@@ -1,25 +1,24 @@
 """Birthdays, as the profile and memories give them."""
 
-import calendar
-import re
 from datetime import date
 
-from engine.learning.dates import MONTHS
-from engine.learning.patterns import pattern, plain
+from dateutil.relativedelta import relativedelta
+
+from engine.language.dates import ANY_MONTH, YEAR
+from engine.language.patterns import fold_each, pattern
 from engine.reminders.phrases import find_phrases
 
-_YEAR = pattern(r"(?:,? |(?<!\d))(?:19|20)\d\d(?!\d)年?")
-_NAMES_A_MONTH = pattern("月", *(month[:3] for month in MONTHS))
+_YEAR = pattern(rf"(?:,? |(?<!\d)){YEAR}(?!\d)年?")
+_NAMES_A_MONTH = pattern("月", ANY_MONTH)
 
 
 def is_birthday(born: date, today: date) -> bool:
     """29 February is kept on the 28th in other years."""
-    last_day = calendar.monthrange(today.year, born.month)[1]
-    return (born.month, min(born.day, last_day)) == (today.month, today.day)
+    return born + relativedelta(year=today.year) == today
 
 
 def names_the_day(memory: str, today: date) -> bool:
     """Whether "Anna's birthday is 5 March" is about today, in any year."""
-    text = re.sub(_YEAR, "", plain(memory))
+    text = _YEAR.sub("", fold_each(memory))
     phrases = find_phrases(text, today)
     return any(today in each.days and _NAMES_A_MONTH.search(text, each.start, each.end) for each in phrases)

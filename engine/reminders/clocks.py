@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 
-from engine.learning.numbers import HAN_NUMBER, SPELLED, number
-from engine.learning.patterns import pattern
+from engine.language.numbers import HAN_NUMBER, SPELLED, number
+from engine.language.patterns import pattern
 
 # Each part of the day: its words, and the hour that it means when no other is given.
 _PARTS = {

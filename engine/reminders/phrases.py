@@ -5,11 +5,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from engine.learning.dates import MONTHS, WEEKDAYS, resolve_dates
-from engine.learning.patterns import pattern
+from dateutil.relativedelta import relativedelta
+
+from engine.language.dates import (
+    FULL_MONTH,
+    HAN_WEEK,
+    HAN_WEEKDAY,
+    MONTHS,
+    SHORT_MONTH,
+    SHORT_WEEKDAY,
+    WEEKDAY,
+    WEEKDAYS,
+)
+from engine.language.patterns import pattern
+from engine.learning.dates import resolve_dates
 from engine.reminders import clocks
 from engine.reminders.clocks import ENGLISH_PART, HAN_COUNT, HAN_PART, SPOKEN, Clock, count_of, part_of_day
 from engine.reminders.schedule import Repeat
+from engine.text import covered
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +62,13 @@ _MEASURES = pattern(
 )
 _SECONDS = {"h": 3600, "小时": 3600, "钟": 3600, "min": 60, "分": 60, "sec": 1, "秒": 1, "刻": 900, "字": 300}
 
-_WEEKDAY = "|".join(WEEKDAYS)
-_SHORT_WEEKDAY = r"\b(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\b"
-_WEEK = "(?:星期|礼拜|周)"
+_SHORT_WEEKDAY = rf"\b{SHORT_WEEKDAY}\b"
 _HAN_WEEKDAYS = "一二三四五六日"
-_MONTH = rf"(?:{'|'.join(MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?)"
+_MONTH = rf"(?:{FULL_MONTH}|{SHORT_MONTH}\b\.?)"
 _AND_PART = "(?: (?:morning|afternoon|evening|night)s?)?"
 _UNITS = {
     Repeat.HOURLY: pattern(r"hour|小时|钟"),
-    Repeat.WEEKLY: pattern(rf"week|fortnight|{_WEEK}"),
+    Repeat.WEEKLY: pattern(rf"week|fortnight|{HAN_WEEK}"),
     Repeat.MONTHLY: pattern("month|月"),
     Repeat.YEARLY: pattern("year|annual|年"),
     Repeat.DAILY: pattern(""),
@@ -105,7 +116,7 @@ def _each(found: re.Match[str], today: date) -> Phrase:
 def _day(found: re.Match[str], today: date) -> Phrase:
     words = re.sub(_MONTH, lambda month: next(name for name in MONTHS if name[:3] == month[0][:3]), found[0])
     words = re.sub(_SHORT_WEEKDAY, lambda day: next(name for name in WEEKDAYS if name[:3] == day[0][:3]), words)
-    words = re.sub(rf"^(?:on )?(?=.*next week).*?({_WEEKDAY}).*", r"next \1", words)
+    words = re.sub(rf"^(?:on )?(?=.*next week).*?({WEEKDAY}).*", r"next \1", words)
     words = words.replace("day after tomorrow", "in 2 days").replace("a fortnight", "2 weeks")
     day = resolve_dates(words, today).last_day
     return Phrase(*found.span(), days=(day,), part=part_of_day(found[0])) if day else Phrase(*found.span())
@@ -118,7 +129,7 @@ def _in_days(found: re.Match[str], today: date) -> Phrase:
 
 def _day_of_month(found: re.Match[str], today: date) -> Phrase:
     # From the first of next month, or from today.
-    first = (today.replace(day=1) + timedelta(days=31)).replace(day=1) if re.search("next|下", found[0]) else today
+    first = today + relativedelta(months=1, day=1) if re.search("next|下", found[0]) else today
     coming = (first + timedelta(days=ahead) for ahead in range(62))
     days = [day for day in coming if day.day == count_of(found["day"])]
     return Phrase(*found.span(), days=tuple(days[:1]))
@@ -134,7 +145,7 @@ def _vague(found: re.Match[str], today: date) -> Phrase:
 
 # These change the time in ways that are not read, so the user is asked rather than reminded at a wrong one.
 _BEYOND_THE_RULES = (
-    rf"\b(?:(?:on )?the |every )?(?:first|second|third|fourth|last) (?:{_WEEKDAY}|day) of\b"
+    rf"\b(?:(?:on )?the |every )?(?:first|second|third|fourth|last) (?:{WEEKDAY}|day) of\b"
     r"|\bon (?:christmas|easter|new year'?s|my birthday)(?: day| eve)?|(?<=[\dm] )(?:[ecmp][sd]t|utc|gmt|bst|hkt)\b"
     rf"|(?<=me ){_LENGTH}(?= (?:before|after) (?:my|the) )|[农旧]历"
 )
@@ -148,7 +159,10 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Phrase]]] 
             _vague,
         ),
         (rf"\b(?:every|each) (?:(?P<count>\d\d?|{SPOKEN}) |other )?(?:hour|day|week|fortnight|month|year)s?\b", _each),
-        (rf"(?:每隔?|隔)(?P<count>{HAN_COUNT})?个?(?:{_HAN_HOURS}|[天日年月]|{_WEEK}(?![一二三四五六日天末]))", _each),
+        (
+            rf"(?:每隔?|隔)(?P<count>{HAN_COUNT})?个?(?:{_HAN_HOURS}|[天日年月]|{HAN_WEEK}(?![一二三四五六日天末]))",
+            _each,
+        ),
         (rf"(?:\b{_LENGTH}|\b(?:a|one|the) day) (?:before(?:hand)?|earlier|early)\b(?=[,.!?]|$| to | please)", _early),
         (rf"提[前早](?:{_HAN_LENGTH}|一[天日])", _early),
         (rf"\b(?:in|after) (?:about )?{_LENGTH}(?:'? time)?|\b{_LENGTH} from now", _wait),
@@ -157,20 +171,20 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Phrase]]] 
             rf"\b(?:(?:every|each) (?:weekday|work(?:ing )?day)|(?:on )?weekdays){_AND_PART}|每?个?工作日|逢?平日",
             _workdays,
         ),
-        (rf"\b(?:every |from )?monday (?:to|through) friday|[每逢]*个?{_WEEK}一[到至]{_WEEK}?五", _workdays),
+        (rf"\b(?:every |from )?monday (?:to|through) friday|[每逢]*个?{HAN_WEEK}一[到至]{HAN_WEEK}?五", _workdays),
         (
-            rf"\b(?:(?:every|each) (?:other )?(?:{_WEEKDAY}|weekend)|(?:on )?(?:{_WEEKDAY}|weekend)s)"
-            rf"(?:(?:,? and|,| to) (?:{_WEEKDAY})s?)*{_AND_PART}",
+            rf"\b(?:(?:every|each) (?:other )?(?:{WEEKDAY}|weekend)|(?:on )?(?:{WEEKDAY}|weekend)s)"
+            rf"(?:(?:,? and|,| to) {WEEKDAY}s?)*{_AND_PART}",
             _each_weekday,
         ),
         (
-            rf"[每逢隔]+个?{_WEEK}[一二三四五六日天末](?:(?:[、,和同及到至]|同埋)?{_WEEK}?[一二三四五六日](?!十?[一二]?[点时]))*",
+            rf"[每逢隔]+个?{HAN_WEEK}[一二三四五六日天末](?:(?:[、,和同及到至]|同埋)?{HAN_WEEK}?[一二三四五六日](?!十?[一二]?[点时]))*",
             _each_weekday,
         ),
         (r"\b(?:every|each) (?:morning|afternoon|evening|night)\b|\beveryday\b|每[早朝晚]|天天|日日|朝朝|晚晚", _each),
         (r"(?<!my )(?<!the )\b(?:hourly|daily|nightly|weekly|monthly|yearly|annually)\b", _each),
         (
-            rf"\b(?:on )?(?:(?:{_WEEKDAY}),? )?(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}"
+            rf"\b(?:on )?(?:{WEEKDAY},? )?(?:(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}"
             rf"|{_MONTH} (?:the )?\d\d?(?:st|nd|rd|th)?\b(?!:))(?:,? 20\d\d)?|\b(?:on )?20\d\d-\d\d-\d\d\b",
             _day,
         ),
@@ -182,21 +196,21 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Phrase]]] 
         ),
         (rf"(?:[下这今呢本]个?月)?(?P<day>{HAN_COUNT})号(?![线楼房床码车巴])", _day_of_month),
         (rf"\bin (?P<count>\d\d?|{SPOKEN}|a) (?:day|week)s?\b(?:'?s? time)?", _in_days),
-        (rf"(?P<count>{HAN_COUNT})个?(?:[天日]|{_WEEK})[之以]?后", _in_days),
+        (rf"(?P<count>{HAN_COUNT})个?(?:[天日]|{HAN_WEEK})[之以]?后", _in_days),
         (rf"\b(?:today|tonight|(?:the )?day after tomorrow|tomorrow|tmrw|in a fortnight)\b(?!'){_AND_PART}", _day),
         (r"\bthis (?:morning|afternoon|evening)\b(?!')|大?后[天日]|[今明][天日早晚]|今朝早?|听(?:日|朝早?|晚)", _day),
         (
-            rf"\b(?:next week,? )?(?:on )?(?:(?:this coming|this|next) )?(?:{_WEEKDAY})\b(?!')"
+            rf"\b(?:next week,? )?(?:on )?(?:(?:this coming|this|next) )?{WEEKDAY}\b(?!')"
             rf"(?: next week)?{_AND_PART}",
             _day,
         ),
         (rf"\b(?:on|this|next) {_SHORT_WEEKDAY}{_AND_PART}", _day),
-        (rf"(?:(?:下下|[下这本今呢])个?)?{_WEEK}[一二三四五六日天]", _day),
+        (rf"(?:(?:下下|[下这本今呢])个?)?{HAN_WEEK}{HAN_WEEKDAY}", _day),
         (
             r"\b(?:later(?: on)?(?! today| this| tonight)|soon|sometime|(?:next|this) (?:week(?:end)?|month|year)"
             rf"|in (?:a (?:bit|while)|a few \w+|{_COUNT} (?:month|year)s?|{_MONTH})"
             r"|yesterday|(?:on )?\d\d?/\d\d?(?:/\d+)?)\b"
-            rf"|待会儿?|等[会下阵]儿?|一?阵间|[迟晏]啲|晚一?点(?!钟)|稍后|下个?(?:{_WEEK}|月)|周末|[明出]年|{HAN_COUNT}个月[之以]?后",
+            rf"|待会儿?|等[会下阵]儿?|一?阵间|[迟晏]啲|晚一?点(?!钟)|稍后|下个?(?:{HAN_WEEK}|月)|周末|[明出]年|{HAN_COUNT}个月[之以]?后",
             _vague,
         ),
     ]
@@ -209,10 +223,10 @@ _BESIDE_A_TIME = pattern(r"(?:\0(?:,? and|,)? ?|reminder for |^)$")
 _ENDS_A_TIME = pattern(r"$|[,.?!]| ?\0| (?:to|that|about|and|please|remind)\b")
 
 
-def find_phrases(plain_text: str, today: date) -> list[Phrase]:
+def find_phrases(folded: str, today: date) -> list[Phrase]:
     """In the order of the text."""
     phrases: list[Phrase] = []
-    rest = plain_text
+    rest = folded
     for source, reader in _READERS:
         phrases += [reader(found, today) for found in source.finditer(rest)]
         rest = blanked(rest, phrases)
@@ -228,9 +242,7 @@ def find_phrases(plain_text: str, today: date) -> list[Phrase]:
 
 def blanked(text: str, phrases: list[Phrase]) -> str:
     """With NUL for each character of these phrases, so that all offsets hold."""
-    for phrase in phrases:
-        text = text[: phrase.start] + "\0" * (phrase.end - phrase.start) + text[phrase.end :]
-    return text
+    return covered(text, ((phrase.start, phrase.end) for phrase in phrases), "\0")
 
 
 def _clocks(text: str) -> Iterator[Phrase]:

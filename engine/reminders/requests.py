@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from engine.learning.patterns import han, pattern, plain
+from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern
 from engine.reminders.phrases import Phrase, blanked, find_phrases
 from engine.reminders.schedule import Schedule
 from engine.reminders.timing import schedules_for
@@ -66,7 +66,7 @@ _CLOSING = pattern(
     rf"|{han('谢谢你? 多谢 唔该晒? 好吗 好不好 好唔好 得唔得 可以吗 行吗 [吗吧啊呀啦哦喔喎]')})+$"
 )
 _SENTENCE_END = pattern(
-    r"(?<![ap]\.m)(?<!\b[dm]r)(?<!\bmrs)\.(?=\s|$)|(?<=[ap]\.m\.) (?=remind)",
+    rf"(?<![ap]\.m)(?!{AFTER_A_TITLE})\.(?=\s|$)|(?<=[ap]\.m\.) (?=remind)",
     r"[!?。;\n]|(?=\band (?:also |then )?remind me)",
 )
 _QUOTED = pattern(r'"[^"]*"|“[^”]*”|「[^」]*」|`[^`]*`')
@@ -87,7 +87,7 @@ def is_request(message: str) -> bool:
 
 
 def asks_to_change_reminders(message: str) -> bool:
-    return _hints(message) and _ABOUT_REMINDERS.search(plain(message)) is not None
+    return _hints(message) and _ABOUT_REMINDERS.search(fold_each(message)) is not None
 
 
 def read_requests(message: str, now: datetime) -> list[Request]:
@@ -107,7 +107,7 @@ def read_requests(message: str, now: datetime) -> list[Request]:
 
 def is_only_a_time(message: str, now: datetime) -> bool:
     """Whether it could be the answer to "when?"."""
-    if len(message) > LONGEST_ANSWER or not _MAY_BE_A_TIME.search(text := plain(message)):
+    if len(message) > LONGEST_ANSWER or not _MAY_BE_A_TIME.search(text := fold_each(message)):
         return False
     phrases = find_phrases(text, now.date())
     return bool(phrases and _AROUND_AN_ANSWER.fullmatch(blanked(text, phrases)))
@@ -115,14 +115,14 @@ def is_only_a_time(message: str, now: datetime) -> bool:
 
 def read_answer(request: str, answer: str, now: datetime) -> Request | None:
     """A request that had no usable time, with the time that the user then gave."""
-    given = find_phrases(plain(answer), now.date())
+    given = find_phrases(fold_each(answer), now.date())
     said = {name for phrase in given for name in phrase.says}
     for sentence in _sentences(request):
         if (reading := _Reading.of(sentence, now)) and not (asked := reading.request(now)).schedules:
             kept = [phrase for phrase in reading.chosen if not phrase.says & (said | {"vague"})]
             # After "next week", a bare "at nine" still names no day.
             lacks_day = any(phrase.says == {"vague"} for phrase in reading.chosen) and not said & {"days", "repeat"}
-            far = lacks_day and not _SOON.search(plain(sentence))
+            far = lacks_day and not _SOON.search(fold_each(sentence))
             return Request(asked.text, [] if far else schedules_for(given + kept, now))
     return None
 
@@ -133,7 +133,7 @@ def _hints(message: str) -> bool:
 
 def _sentences(message: str) -> Iterator[str]:
     start = 0
-    for end in _SENTENCE_END.finditer(plain(message) + "\n"):
+    for end in _SENTENCE_END.finditer(fold_each(message) + "\n"):
         if sentence := message[start : end.start()].strip():
             yield sentence
         start = end.end()
@@ -156,7 +156,7 @@ class _Reading:
 
     @classmethod
     def of(cls, sentence: str, now: datetime) -> "_Reading | None":
-        text = plain(sentence)
+        text = fold_each(sentence)
         cues = list(_CUE.finditer(_QUOTED.sub(lambda quoted: " " * len(quoted[0]), text)))[:MOST_REQUESTS]
         phrases = _not_excepted(text, find_phrases(text, now.date())) if cues else []
         readings = (cls(sentence, text, cue, phrases) for cue in cues)
@@ -246,6 +246,6 @@ def _runs(text: str, phrases: list[Phrase]) -> list[list[Phrase]]:
 
 
 def _trimmed(words: str) -> str:
-    text = plain(words)
+    text = fold_each(words)
     opening, closing = _OPENING.match(text), _CLOSING.search(text)
     return words[opening.end() if opening else 0 : closing.start() if closing else None]

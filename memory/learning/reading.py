@@ -11,9 +11,9 @@ from accounts.models import User
 from accounts.policy import policy_for
 from engine.learning.commands import read_command
 from engine.learning.corrections import Correction
+from engine.learning.own_words import LONGEST_TYPED, is_playing
 from engine.learning.rubric import assess
 from engine.learning.statements import Statement, read_statements
-from engine.learning.voice import LONGEST_TYPED, is_playing
 from memory.models import Message
 
 BATCH_MESSAGES = 30

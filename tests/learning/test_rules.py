@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.kinds import Kind
+from engine.language.patterns import fold_each
 from engine.learning.claims import Claim, gist
 from engine.learning.commands import read_command
 from engine.learning.cues import Cue
 from engine.learning.dates import resolve_dates
-from engine.learning.patterns import plain
 from engine.learning.persona import MOST_MEMORIES, group, joined
 from engine.learning.reconcile import Relation, relate
 from engine.learning.rubric import Assessment, assess
@@ -115,8 +115,8 @@ def test_rules_join_memories_into_a_sentence():
 
 
 @given(st.text())
-def test_plain_text_keeps_its_offsets(text):
-    assert len(plain(text)) == len(text)
+def test_folded_text_keeps_its_offsets(text):
+    assert len(fold_each(text)) == len(text)
 
 
 @given(chatter, chatter, st.sampled_from(Cue))

@@ -24,6 +24,7 @@ def described(request):
 REQUESTS = """
 Remind me at nine tomorrow to take my pills | take my pills @ 03-05 09:00
 Could you please remind me to call Dr. Wong tomorrow at 3? | call Dr. Wong @ 03-05 15:00
+Remind me to call Ms. Lee tomorrow at 5pm | call Ms. Lee @ 03-05 17:00
 remind me in 20 minutes to check the oven, thanks | check the oven @ 03-04 10:40
 Remind me in an hour and a half to move the car | move the car @ 03-04 11:50
 remind me in half an hour | @ 03-04 10:50

@@ -1,28 +1,24 @@
 """Patterns that match either Chinese script and any case, at offsets that hold in the original text."""
 
 import re
-from functools import lru_cache
 
-from engine.text import HAN, fold
+from engine.text import HAN, CharacterMap, fold
 
 # Variants that the script conversion leaves apart.
 _VARIANTS = {"锺": "钟", "著": "着", "妳": "你", "您": "你", "爲": "为"}
+# The place of the full stop in "Dr." or "St.", which ends no sentence.
+AFTER_A_TITLE = r"(?:(?<=\b(?:dr|mr|ms|mt|st))|(?<=\bmrs))"
+_FOLDING = CharacterMap(lambda character: _VARIANTS.get(folded := fold(character), folded))
 
 
-@lru_cache(maxsize=20_000)
-def _plain_character(character: str) -> str:
-    folded = fold(character)
-    return _VARIANTS.get(folded, folded) if len(folded) == 1 else character
-
-
-def plain(text: str) -> str:
-    """Like `fold`, but character for character. Chinese commas and question marks become ASCII ones."""
-    return text.lower() if text.isascii() else "".join(map(_plain_character, text))
+def fold_each(text: str) -> str:
+    """Like `fold`, but of each character alone. Chinese commas and question marks become ASCII ones."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
 
 
 def pattern(*alternatives: str) -> re.Pattern[str]:
-    """Compile for use on `plain` text. `\\b` is ASCII, so that it also falls between a Latin and a Han character."""
-    source = re.sub(f"[{HAN}]", lambda han: _plain_character(han[0]), "|".join(alternatives))
+    """Compile for use after `fold_each`. `\\b` is ASCII, so that it also falls between a Latin and a Han character."""
+    source = re.sub(f"[{HAN}]", lambda han: fold_each(han[0]), "|".join(alternatives))
     return re.compile(source.replace(r"\h", f"[{HAN}]"), re.ASCII)
 
 

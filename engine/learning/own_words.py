@@ -2,7 +2,7 @@
 
 import re
 
-from engine.learning.patterns import han, pattern, plain, words
+from engine.language.patterns import fold_each, han, pattern, words
 
 # Few people type this much in one message.
 LONGEST_TYPED = 4000
@@ -53,7 +53,7 @@ _JOKE = pattern(words("(?:just|only|i'm|i_am)_(?:kidding|joking) jk yeah_right")
 
 def is_playing(text: str, *, before: bool) -> bool:
     """Whether a role-play is under way after this message."""
-    folded = plain(text[:LONGEST_TYPED])
+    folded = fold_each(text[:LONGEST_TYPED])
     return not _PLAY_ENDS.search(folded) and (before or _PLAY_STARTS.search(folded) is not None)
 
 
@@ -61,7 +61,7 @@ def own_words(text: str) -> str:
     """The part of a message in which the user speaks for themselves, in earnest."""
     if len(text) > LONGEST_TYPED:
         return ""
-    folded = plain(text)
+    folded = fold_each(text)
     if _JOKE.search(folded) or _ACTING.search(folded):
         return ""
     ends = (cue.search(folded) for cue in (_PASTED_FROM_HERE, _IMAGINED_FROM_HERE))
@@ -70,4 +70,4 @@ def own_words(text: str) -> str:
 
 def _unless_speech(quoted: re.Match[str]) -> str:
     """A title or a name in quotation marks stays."""
-    return "\n" if _SPEECH.search(plain(quoted[0])) else quoted[0]
+    return "\n" if _SPEECH.search(fold_each(quoted[0])) else quoted[0]

@@ -9,13 +9,13 @@ _DROPPED = re.compile("['`´‘\u200b-\u200d\ufeff*_]")
 _BLANKS = re.compile(r"[^\S\n]+")
 
 
-def plain(text: str) -> str:
+def unmarked(text: str) -> str:
     """Folded, with single spaces and no apostrophes or emphasis, so "don't" and "dont" are one phrase."""
     return _BLANKS.sub(" ", _DROPPED.sub("", fold(text)))
 
 
 class Phrases:
-    """Regular expressions for `plain` text. Repeats in them must be bounded, so that time is linear."""
+    """Regular expressions for `unmarked` text. Repeats in them must be bounded, so that time is linear."""
 
     def __init__(self, *, english: Sequence[str], chinese: Sequence[str]) -> None:
         # With ASCII word boundaries an English phrase is found right beside a Chinese character.
