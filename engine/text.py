@@ -4,11 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import Literal
 
 import opencc
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN = re.compile(f"[{HAN}]")
+# Accents are not word characters, and nor are emoji. Two half-width kana marks are.
+_MANY_MARKS = re.compile(r"((?:[^\w\s\x00-\x7f]|[\uff9e\uff9f]){30})")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -21,9 +24,16 @@ def _to_simplified() -> opencc.OpenCC:
     return opencc.OpenCC("t2s")
 
 
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Python sorts the accents on one letter in quadratic time, so a pile of them is taken a few at a time."""
+    if text.isascii():
+        return text
+    return "".join(unicodedata.normalize(form, piece) for piece in _MANY_MARKS.split(text))
+
+
 def fold(text: str) -> str:
     """One spelling for comparing: lower case, half-width and Simplified."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    text = normalised("NFKC", text).casefold().replace("’", "'")
     return _to_simplified().convert(text) if has_han(text) else text
 
 

@@ -3,12 +3,11 @@
 import csv
 import re
 from collections.abc import Iterator
-from unicodedata import normalize
 
 from engine.formats.limits import MEMORY_CHARACTERS
 from engine.formats.problems import BadFile, Cause, Reason
 from engine.formats.records import Found, Remembered, Skipped
-from engine.text import squeeze
+from engine.text import normalised, squeeze
 
 NAME = "List"
 _BULLET = re.compile(r"(?:[-*+–—]\s+|[•·◦▪●‣]\s*|\(?\d{1,4}[.)]\s+|\d{1,4}、\s*)(?:\[[ xX]\]\s+)?")
@@ -18,7 +17,7 @@ _MARKS_AND_COLOURS = re.compile(r"\ufeff|\x1b\[[\d;]{0,20}m")
 
 def tidied(text: str) -> str:
     """One line, spelt as it would be typed."""
-    return squeeze(normalize("NFC", _MARKS_AND_COLOURS.sub("", text)))
+    return squeeze(normalised("NFC", _MARKS_AND_COLOURS.sub("", text)))
 
 
 def is_heading(line: str) -> bool:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Literal, NamedTuple
-from unicodedata import normalize
 
 from engine.formats.limits import MESSAGE_CHARACTERS
 from engine.formats.lists import tidied
 from engine.formats.problems import Reason
 from engine.formats.records import Found, Said, Skipped, Thread
+from engine.text import normalised
 
 
 class Turn(NamedTuple):
@@ -26,7 +26,7 @@ def key_from(*names: object) -> str:
 
 def key_from_opening(label: str, opening: Turn | Said) -> str:
     """For a conversation with no id. The key outlives the message, so it holds too few bits to give its text away."""
-    return key_from(label, opening.role, opening.time, zlib.crc32(normalize("NFC", opening.text).encode()) & 0xFFFF)
+    return key_from(label, opening.role, opening.time, zlib.crc32(normalised("NFC", opening.text).encode()) & 0xFFFF)
 
 
 def current_branch(parents: Mapping[str, str], leaf: str) -> list[str]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.language.stems import stem
 from engine.recall.cantonese import in_mandarin
-from engine.text import HAN, fold, has_han
+from engine.text import HAN, fold, has_han, normalised
 
 # Terms are stored. Raise this when they change, and every row is indexed again.
 EDITION = 1
@@ -50,7 +50,7 @@ _IRREGULAR = dict(
 
 def plain(text: str) -> str:
     """The text as the embedder should read it, so that script, width and dialect do not change its vector."""
-    return in_mandarin(fold(text)) if has_han(text) else unicodedata.normalize("NFKC", text)
+    return in_mandarin(fold(text)) if has_han(text) else normalised("NFKC", text)
 
 
 def terms(text: str) -> list[str]:
