@@ -30,3 +30,8 @@ def words(listed: str) -> str:
 def han(listed: str) -> str:
     """A pattern for any of these Chinese words."""
     return f"(?:{'|'.join(listed.split())})"
+
+
+def trailing_start(run: re.Pattern[str], text: str) -> int:
+    """Where the run that ends the text starts. A search that ends in `$` would read each run from all its places."""
+    return next((found.start() for found in run.finditer(text) if found.end() == len(text)), len(text))

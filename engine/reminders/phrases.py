@@ -15,6 +15,7 @@ from engine.language.dates import (
     SHORT_MONTH,
     SHORT_WEEKDAY,
     WEEKDAY,
+    WEEKDAY_NUMBERS,
     WEEKDAYS,
 )
 from engine.language.patterns import pattern
@@ -63,7 +64,7 @@ _MEASURES = pattern(
 _SECONDS = {"h": 3600, "小时": 3600, "钟": 3600, "min": 60, "分": 60, "sec": 1, "秒": 1, "刻": 900, "字": 300}
 
 _SHORT_WEEKDAY = rf"\b{SHORT_WEEKDAY}\b"
-_HAN_WEEKDAYS = "一二三四五六日"
+_WEEKDAY_OR_RANGE = pattern(rf"(?:(?P<to>[到至]| to ){HAN_WEEK}?)?(?P<name>{WEEKDAY}|{HAN_WEEKDAY})")
 _MONTH = rf"(?:{FULL_MONTH}|{SHORT_MONTH}\b\.?)"
 _AND_PART = "(?: (?:morning|afternoon|evening|night)s?)?"
 _UNITS = {
@@ -96,14 +97,21 @@ def _workdays(found: re.Match[str], today: date) -> Phrase:
     return Phrase(*found.span(), repeat=(Repeat.WEEKDAYS, 1), part=part_of_day(found[0]))
 
 
+def _weekdays_in(words: str) -> list[int]:
+    """A range may cross the weekend, as "Friday to Monday" does."""
+    named: list[int] = []
+    for found in _WEEKDAY_OR_RANGE.finditer(words):
+        last = WEEKDAY_NUMBERS[found["name"]]
+        first = named[-1] if found["to"] else last
+        named += [(first + step) % 7 for step in range((last - first) % 7 + 1)]
+    return sorted(set(named))
+
+
 def _each_weekday(found: re.Match[str], today: date) -> Phrase:
-    words = re.sub("weekend|周末", "六日", found[0].replace("天", "日"))
-    named = [index for index in range(7) if WEEKDAYS[index] in words or _HAN_WEEKDAYS[index] in words]
-    if re.search("[到至]| to ", words):
-        named = list(range(named[0], named[-1] + 1))
+    named = _weekdays_in(re.sub("weekend|周末", "六日", found[0]))
     days = tuple(today + timedelta(days=(weekday - today.weekday()) % 7) for weekday in named)
-    every = 2 if re.search("other|隔", words) else 1
-    return Phrase(*found.span(), days=days, repeat=(Repeat.WEEKLY, every), part=part_of_day(words))
+    every = 2 if re.search("other|隔", found[0]) else 1
+    return Phrase(*found.span(), days=days, repeat=(Repeat.WEEKLY, every), part=part_of_day(found[0]))
 
 
 def _each(found: re.Match[str], today: date) -> Phrase:
@@ -130,8 +138,8 @@ def _in_days(found: re.Match[str], today: date) -> Phrase:
 def _day_of_month(found: re.Match[str], today: date) -> Phrase:
     # From the first of next month, or from today.
     first = today + relativedelta(months=1, day=1) if re.search("next|下", found[0]) else today
-    coming = (first + timedelta(days=ahead) for ahead in range(62))
-    days = [day for day in coming if day.day == count_of(found["day"])]
+    coming, wanted = (first + timedelta(days=ahead) for ahead in range(62)), count_of(found["day"])
+    days = [day for day in coming if day.day == wanted]
     return Phrase(*found.span(), days=tuple(days[:1]))
 
 
@@ -146,7 +154,8 @@ def _vague(found: re.Match[str], today: date) -> Phrase:
 # These change the time in ways that are not read, so the user is asked rather than reminded at a wrong one.
 _BEYOND_THE_RULES = (
     rf"\b(?:(?:on )?the |every )?(?:first|second|third|fourth|last) (?:{WEEKDAY}|day) of\b"
-    r"|\bon (?:christmas|easter|new year'?s|my birthday)(?: day| eve)?|(?<=[\dm] )(?:[ecmp][sd]t|utc|gmt|bst|hkt)\b"
+    r"|\b(?:on|at) (?:christmas|easter|new year'?s|my birthday)(?: day| eve)?"
+    r"|(?<=[\dm] )(?:[ecmp][sd]t|utc|gmt|bst|hkt)\b"
     rf"|(?<=me ){_LENGTH}(?= (?:before|after) (?:my|the) )|[农旧]历"
 )
 # Where two overlap, the earlier in this list has the words.
@@ -171,14 +180,17 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Phrase]]] 
             rf"\b(?:(?:every|each) (?:weekday|work(?:ing )?day)|(?:on )?weekdays){_AND_PART}|每?个?工作日|逢?平日",
             _workdays,
         ),
-        (rf"\b(?:every |from )?monday (?:to|through) friday|[每逢]*个?{HAN_WEEK}一[到至]{HAN_WEEK}?五", _workdays),
+        (
+            rf"\b(?:every |from )?monday (?:to|through) friday|[每逢]{{0,2}}个?{HAN_WEEK}一[到至]{HAN_WEEK}?五",
+            _workdays,
+        ),
         (
             rf"\b(?:(?:every|each) (?:other )?(?:{WEEKDAY}|weekend)|(?:on )?(?:{WEEKDAY}|weekend)s)"
             rf"(?:(?:,? and|,| to) {WEEKDAY}s?)*{_AND_PART}",
             _each_weekday,
         ),
         (
-            rf"[每逢隔]+个?{HAN_WEEK}[一二三四五六日天末](?:(?:[、,和同及到至]|同埋)?{HAN_WEEK}?[一二三四五六日](?!十?[一二]?[点时]))*",
+            rf"[每逢隔]{{1,3}}个?{HAN_WEEK}[一二三四五六日天末](?:(?:[、,和同及到至]|同埋)?{HAN_WEEK}?[一二三四五六日](?!十?[一二]?[点时]))*",
             _each_weekday,
         ),
         (r"\b(?:every|each) (?:morning|afternoon|evening|night)\b|\beveryday\b|每[早朝晚]|天天|日日|朝朝|晚晚", _each),

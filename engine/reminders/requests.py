@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern
+from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern, trailing_start
 from engine.reminders.phrases import Phrase, blanked, find_phrases
 from engine.reminders.schedule import Schedule
 from engine.reminders.timing import schedules_for
@@ -44,7 +44,7 @@ _FILLER = (
 _LEAD = pattern(
     rf"(?:^(?:(?:hi|hey|hello) (?!you\b)\w+)?|[,:;—-]|{_ASKING})(?:[\s\0]|{_FILLER})*$",
 )
-_LEADING_WORDS = pattern(rf"(?:\b(?:i(?:'d| would)?|don'?t|do not|be|make) )?(?:{_ASKING}|{_FILLER}|[\s\0,:;—-])*$")
+_LEADING_WORDS = pattern(rf"(?:\b(?:i(?:'d| would)?|don'?t|do not|be|make) )?(?:{_ASKING}|{_FILLER}|[\s\0,:;—-])*")
 _ONLY_YOU = pattern(r"^\s*你$")
 _QUESTION = pattern(
     r"^[\s,:]*(?:again,? |please,? )?(?:(?:of|about) )?(?:what|who|whose|where|why|how|which|whether|if"
@@ -63,7 +63,7 @@ _BETWEEN_PHRASES = pattern(r"(?:[\s,、]|and|at|on|for|starting|from|同埋|[和
 _OPENING = pattern(r"^(?:[\s,:、\0-]|\b(?:please|again|for(?! \d)|to|that|about|of|and|at)\b|记[得住]|要|的提醒)+")
 _CLOSING = pattern(
     r"(?:[\s,.!?。~\0]|\b(?:please|thanks|thank you|ok|okay|will you|and|then)\b"
-    rf"|{han('谢谢你? 多谢 唔该晒? 好吗 好不好 好唔好 得唔得 可以吗 行吗 [吗吧啊呀啦哦喔喎]')})+$"
+    rf"|{han('谢谢你? 多谢 唔该晒? 好吗 好不好 好唔好 得唔得 可以吗 行吗 [吗吧啊呀啦哦喔喎]')})+"
 )
 _SENTENCE_END = pattern(
     rf"(?<![ap]\.m)(?!{AFTER_A_TITLE})\.(?=\s|$)|(?<=[ap]\.m\.) (?=remind)",
@@ -176,7 +176,7 @@ class _Reading:
         if _QUESTION.search(self._after) and not (time_first or _ERRAND.match(self._after)):
             return False
         has_time = any(phrase.says & {"clock", "days"} for phrase in self.chosen)
-        says_nothing_more = not _CLOSING.sub("", self._after)
+        says_nothing_more = trailing_start(_CLOSING, self._after) == 0
         return bool(beside or _TASK.match(self._after) or has_time or says_nothing_more or "reminder" in self._cue[0])
 
     def _is_beside(self, run: list[Phrase]) -> bool:
@@ -215,8 +215,7 @@ class _Reading:
         words = blanked(self._sentence, self.chosen)[self._cue.end() :]
         if not _trimmed(words):
             # "I see the doctor at three, please remind me": its time is part of what to say.
-            lead = _LEADING_WORDS.search(self._before)
-            words = self._sentence[: lead.start()] if lead else ""
+            words = self._sentence[: trailing_start(_LEADING_WORDS, self._before)]
             if _trimmed(words):
                 words = self._sentence[: max([len(words), *(each.end for each in self._event_times())])]
         return squeeze(re.sub(r"\0+", "", _trimmed(words)))
@@ -247,5 +246,5 @@ def _runs(text: str, phrases: list[Phrase]) -> list[list[Phrase]]:
 
 def _trimmed(words: str) -> str:
     text = fold_each(words)
-    opening, closing = _OPENING.match(text), _CLOSING.search(text)
-    return words[opening.end() if opening else 0 : closing.start() if closing else None]
+    opening = _OPENING.match(text)
+    return words[opening.end() if opening else 0 : trailing_start(_CLOSING, text)]

@@ -31,6 +31,10 @@ remind me in half an hour | @ 03-04 10:50
 Remind me every day except Sunday at 9 to take pills | except Sunday to take pills @ 03-05 09:00 daily
 Remind me daily at 9 but not on Saturday or Sunday to jog | but not on Saturday or Sunday to jog @ 03-05 09:00 daily
 除了星期天,每天早上九点提醒我吃药 | 吃药 @ 03-05 09:00 daily
+Remind me every Saturday to Monday at 9 to run | run @ 03-09 09:00 weekly, 03-07 09:00 weekly, 03-08 09:00 weekly
+Remind me every Monday, Thursday to Friday at 9 to go | go @ 03-09 09:00 weekly, 03-05 09:00 weekly, 03-06 09:00 weekly
+每周日到周一早上九点提醒我跑步 | 跑步 @ 03-09 09:00 weekly, 03-08 09:00 weekly
+Remind me at Christmas to call Bob | call Bob @ ?
 Remind me at nine to lock up | lock up @ 03-04 21:00
 Remind me at 9 to take 2 pills | take 2 pills @ 03-04 21:00
 Remind me at 8 a.m. to ring Pat | ring Pat @ 03-05 08:00
