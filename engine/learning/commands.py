@@ -1,5 +1,6 @@
 """Reading "remember that…" and "forget that…", in English, Mandarin and Cantonese."""
 
+import re
 from dataclasses import dataclass
 
 from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern, words
@@ -62,6 +63,7 @@ _COURTESY = pattern(
     r"[, ]*" + words("please thanks thank_you ok okay for_me will_you earlier just_now") + r"[.!? ]*$",
     r",?(?:好吗|好不好|可以吗|得唔得|好唔好|谢谢|多谢|唔该|[吧啦呀啊哦喎])[.!?。 ]*$",
 )
+_LONGEST_COURTESY = 40
 _POINTS_BACK = pattern(
     r"^(?:it|that|this|too)?$",
     r"^(?:我?(?:刚才|刚刚|头先|啱啱)我?(?:说|讲)?过?[的嘅]?[话嘢]?|[这那呢嗰](?:个|件事|句话?|样嘢|点)|它|佢)$",
@@ -108,7 +110,7 @@ def _remember(before: str, rest: str, *, asking: bool, cue: str) -> Remember | N
     sentence_end = _SENTENCE_END.search(fold_each(rest))
     first = fold_each(rest[: sentence_end.end()] if sentence_end else rest)
     # "Can you remember that I…?" is a request. "Can you remember my name?" is a question.
-    requested = (asking and ("that" in cue or "this" in cue)) or _COURTESY.search(first)
+    requested = (asking and ("that" in cue or "this" in cue)) or _last_courtesy(first, len(first))
     if _REMINISCING.search(first) or ((asking or _QUESTION.search(first)) and not requested):
         return None
     if _COMFORT.search(first) or (_ADVICE.match(cue + first) and not _OF_THE_USER.search(first)):
@@ -122,10 +124,15 @@ def first_sentence(text: str) -> str:
     return text[: end.start()] if end else text
 
 
+def _last_courtesy(folded: str, end: int) -> re.Match[str] | None:
+    return _COURTESY.search(folded, max(0, end - _LONGEST_COURTESY), end)
+
+
 def _trim(text: str) -> str:
-    while (courtesy := _COURTESY.search(fold_each(text))) and courtesy[0]:
-        text = text[: courtesy.start()]
-    return text.strip(" \n.,!?:;。，！？：；")
+    folded, end = fold_each(text), len(text)
+    while courtesy := _last_courtesy(folded, end):
+        end = courtesy.start()
+    return text[:end].strip(" \n.,!?:;。，！？：；")
 
 
 def _topic(text: str, *, whole: bool = False) -> str:

@@ -9,7 +9,7 @@ from engine.language.numbers import SPELLED
 from engine.language.patterns import fold_each, pattern, words
 from engine.learning.anchors import ANCHOR
 from engine.learning.clauses import Clause
-from engine.learning.cues import Cue, read_cue
+from engine.learning.cues import Cue
 from engine.learning.dates import RESOLVED, resolve_dates
 from engine.text import has_han
 
@@ -39,9 +39,9 @@ _YEAR = pattern(r"\b(?:19|20)\d\d\b")
 _NAME = re.compile(r"(?<=[ ])[A-Z][a-zà-ÿ]+(?: [A-Z][a-zà-ÿ]+)*|(?<=叫)\w+|(?<=住[在喺])\w+")
 
 
-def read_correction(clause: Clause, message: str, today: date) -> Correction | None:
+def read_correction(clause: Clause, cue: Cue, today: date) -> Correction | None:
     found = _CORRECTION.match(fold_each(clause.text))
-    signalled = read_cue(clause, message) is Cue.CORRECTS and (clause.lead or (found and found.lastgroup != "right"))
+    signalled = cue is Cue.CORRECTS and (clause.lead or (found and found.lastgroup != "right"))
     if not found or not (signalled or "actually" in clause.lead) or _NOT_A_VALUE.search(found[0]):
         return None
     suffix = "_han" if found["right_han"] else ""

@@ -36,9 +36,14 @@ _CHANGES = pattern(
 )
 
 
-def read_cue(clause: Clause, message: str) -> Cue:
+def takes_back(message: str) -> bool:
+    """Then each of its clauses is a correction."""
+    return _TAKES_BACK.search(fold_each(message)) is not None
+
+
+def read_cue(clause: Clause) -> Cue:
     said = f"{clause.lead} {fold_each(clause.text)}"
-    if _CORRECTS.search(clause.lead) or _TAKES_BACK.search(fold_each(message)):
+    if _CORRECTS.search(clause.lead):
         return Cue.CORRECTS
     if _ADDS.search(said):
         return Cue.ADDS

@@ -84,9 +84,9 @@ CHINESE_TIE = (
 TIE = pattern(ENGLISH_TIE, CHINESE_TIE)
 
 
-def tie_named(word: str) -> str:
+def _tie_named(word: str) -> str:
     return TIES.get(word) or TIES[word.removesuffix("s")]
 
 
 def ties(text: str) -> list[str]:
-    return [tie_named(found[0]) for found in TIE.finditer(fold_each(text))]
+    return [_tie_named(found[0]) for found in TIE.finditer(fold_each(text))]

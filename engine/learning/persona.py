@@ -22,7 +22,7 @@ from engine.text import has_han
 FEWEST_SENTENCES, MOST_SENTENCES = 3, 5
 FEWEST_MEMORIES, MOST_MEMORIES = 6, 15
 MOST_IN_A_SENTENCE = 4
-LONGEST_MEMORY = 90
+LONGEST_MEMORY = 90  # A longer one is left out of the persona.
 LONGEST_SENTENCE = 400
 SAME_MEANING = 0.88
 

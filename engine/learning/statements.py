@@ -9,7 +9,7 @@ from engine.language.patterns import fold_each, pattern
 from engine.learning.answers import answer_in_full
 from engine.learning.clauses import Clause, clauses
 from engine.learning.corrections import Correction, read_correction
-from engine.learning.cues import Cue, read_cue
+from engine.learning.cues import Cue, read_cue, takes_back
 from engine.learning.dates import RESOLVED, resolve_dates
 from engine.learning.own_words import own_words
 from engine.learning.people import ENGLISH_TIE, TIE
@@ -72,17 +72,19 @@ def read_statements(text: str, today: date, *, before: str = "", asked: str = ""
 def _read(said: str, today: date, antecedent: str) -> list[Statement | Correction]:
     found: list[Statement | Correction] = []
     last: Statement | None = None  # Of the clause just before.
+    corrects = takes_back(said)
     for clause in clauses(said):
         if clause.question or not clause.text or len(clause.text) > LONGEST_CLAUSE:
             last = None
             continue
-        if correction := read_correction(clause, said, today):
+        cue = Cue.CORRECTS if corrects else read_cue(clause)
+        if correction := read_correction(clause, cue, today):
             found.append(correction)
             last = None
-        elif last and (folded_in := _folded_into(last, clause.text)):
-            found[-1] = last = folded_in
+        elif last and (merged := _merged_with(last, clause.text)):
+            found[-1] = last = merged
         else:
-            last = _statement(clause, antecedent, said, today)
+            last = _statement(clause, cue, antecedent, said, today)
             found += filter(None, [_introduction(clause.text, last, today), last])
         antecedent = antecedent if _PRONOUN.match(fold_each(clause.text)) else clause.text
     return found
@@ -95,18 +97,18 @@ def make_statement(text: str, today: date, cue: Cue = Cue.NONE) -> Statement:
     return Statement(text, today, cue=cue, last_day=dated.last_day)
 
 
-def _statement(clause: Clause, antecedent: str, message: str, today: date) -> Statement | None:
+def _statement(clause: Clause, cue: Cue, antecedent: str, message: str, today: date) -> Statement | None:
     text = _with_subject(user_first(clause.text), antecedent)
     if text and _GREETING.search(clause.lead):
         text = _OWN_NAME.sub("My name is ", text)
     if text and "moved" in message:
         text = _NEW_HOME.sub("I live in ", text)
-    statement = make_statement(text or clause.text, today, read_cue(clause, message))
+    statement = make_statement(text or clause.text, today, cue)
     judged = worth(statement.text, planned=statement.last_day is not None) if text else Worth.VAGUE
     if judged is Worth.VAGUE and (not text or DANGLING.search(fold_each(text))):
         # A capable model can tell what "he" or "it" is, given the clause before.
         if antecedent and antecedent in message:
-            return make_statement(f"{antecedent}; {clause.text}", today, statement.cue)
+            return make_statement(f"{antecedent}; {clause.text}", today, cue)
         judged = judged if text else Worth.NONE
     return None if judged is Worth.NONE else replace(statement, worth=judged)
 
@@ -136,7 +138,7 @@ def _with_subject(clause: str, antecedent: str) -> str | None:
     return f"My {who}'s{rest}" if pronoun["owner"] else f"My {who}{verb}{rest}"
 
 
-def _folded_into(statement: Statement, clause: str) -> Statement | None:
+def _merged_with(statement: Statement, clause: str) -> Statement | None:
     """The statement with the next clause in it, if that is "Her name is Pip" or "I love it"."""
     if naming := _NAMING.match(fold_each(clause)):
         return _named(statement, clause[naming.end() :])

@@ -80,7 +80,7 @@ def read_query(text: str, before: Sequence[str], now: datetime, embed: Callable[
     vector, weights = embed(text), dict.fromkeys(terms(text), 1.0)
     if len(parts) > 1 and estimate_tokens(wording) > _LONG_TOKENS:
         vector = vector + _ENDING_WEIGHT * embed(_ending(parts))
-    elif before and is_follow_up(wording):
+    elif before and _is_follow_up(wording):
         context = " ".join(turn[-_CONTEXT_CHARACTERS:] for turn in before[-2:])
         vector = vector + _CONTEXT_WEIGHT * embed(context)
         weights = dict.fromkeys(substance(plain(context)), _CONTEXT_TERM_WEIGHT) | weights
@@ -99,7 +99,7 @@ def read_query(text: str, before: Sequence[str], now: datetime, embed: Callable[
     )
 
 
-def is_follow_up(wording: str) -> bool:
+def _is_follow_up(wording: str) -> bool:
     """It cannot be understood without the turns before it."""
     if estimate_tokens(wording) > _FOLLOW_UP_TOKENS:
         return False

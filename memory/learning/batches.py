@@ -9,12 +9,11 @@ from accounts.models import User
 from accounts.policy import policy_for
 from engine.learning.corrections import Correction
 from engine.learning.extraction import Candidate, by_rule
-from engine.learning.rubric import assess
 from engine.learning.statements import Statement
 from gateway.errors import ModelFailed
 from memory.jobs import owe
 from memory.learning.asking import ask_about
-from memory.learning.reading import Reading, read_batch, waiting
+from memory.learning.reading import Reading, may_keep, read_batch, waiting
 from memory.learning.shelf import Shelf
 from memory.locks import lock_owner
 from memory.models import Job, Memory, Message
@@ -107,6 +106,6 @@ def _shelve(user: User, shelf: Shelf, reading: Reading, found: list[list[Candida
             memories.append(shelf.correct(item, reading.message))
             continue
         for candidate in next(candidates):
-            if policy_for(user).sensitive_topics or not assess(candidate.text).sensitive:
+            if may_keep(user, candidate.text):
                 memories.append(shelf.add(candidate, reading.message))
     return [memory for memory in memories if memory]

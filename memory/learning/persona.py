@@ -51,7 +51,7 @@ def write_persona(owner_id: int) -> None:
         return
     groups = _grouped(user, meanings)
     written = {tuple(sentence.covered_by): sentence.text for sentence in sentences}
-    written |= _word(user, [group for group in groups if _covering(group) not in written])
+    written |= _write_sentences(user, [group for group in groups if _covering(group) not in written])
     _replace(owner_id, [(group, written[_covering(group)]) for group in groups])
 
 
@@ -97,7 +97,7 @@ def _grouped(user: User, meanings: list[Meaning]) -> list[Group]:
     return [[ordered[index] for index in group] for group in groups]
 
 
-def _word(user: User, groups: Sequence[Group]) -> dict[tuple[int, ...], str]:
+def _write_sentences(user: User, groups: Sequence[Group]) -> dict[tuple[int, ...], str]:
     """A sentence for each group, by the model where it is faithful and else by rule."""
     by_rule = {_covering(group): persona.joined(_texts(group)) for group in groups}
     asked = [group for group in groups if len(group) > 1]
@@ -106,9 +106,8 @@ def _word(user: User, groups: Sequence[Group]) -> dict[tuple[int, ...], str]:
     door = open_door(user, Purpose.PERSONA)
     prompt = persona.persona_prompt([_texts(group) for group in asked])
     max_tokens = 2 * door.count(prompt.message) + ANSWER_OVERHEAD
-    if door.builtin or sum(map(door.count, prompt.texts())) > door.room(
-        max_tokens=max_tokens, schema=persona.Sentences
-    ):
+    room = door.room(max_tokens=max_tokens, schema=persona.Sentences)
+    if door.builtin or sum(map(door.count, prompt.texts())) > room:
         return by_rule
     answer = [squeeze(text) for text in door.ask_json(prompt, persona.Sentences, max_tokens=max_tokens).sentences]
     faithful = ((group, text) for group in asked for text in answer if persona.is_faithful(text, _texts(group)))

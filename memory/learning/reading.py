@@ -40,29 +40,32 @@ def users_day(user: User, message: Message) -> date:
     return message.time.astimezone(ZoneInfo(user.timezone)).date()
 
 
+def may_keep(user: User, text: str) -> bool:
+    """A sensitive fact needs its own consent."""
+    return policy_for(user).sensitive_topics or not assess(text).sensitive
+
+
 def read_batch(user: User, conversation_id: object) -> list[Reading]:
     batch = list(waiting(user.pk, conversation_id).select_related("conversation", "reply")[:BATCH_MESSAGES])
     if not batch:
         return []
-    settings = _settings(batch)
-    return [Reading(message, _items(user, message, settings.get(message.pk))) for message in batch]
+    lead_ups = _lead_ups(batch)
+    return [Reading(message, _items(user, message, lead_ups.get(message.pk))) for message in batch]
 
 
 @dataclass(frozen=True, slots=True)
-class _Setting:
-    """What led up to a message."""
-
-    before: str
-    asked: str
+class _LeadUp:
+    before: str  # The user's previous message.
+    asked: str  # The reply to it.
 
 
-def _settings(batch: list[Message]) -> dict[int, _Setting]:
+def _lead_ups(batch: list[Message]) -> dict[int, _LeadUp]:
     """For each standing message of the user's that is not part of a role-play."""
     messages = Message.objects.filter(conversation=batch[0].conversation, withdrawn=False)
     rows = messages.values_list("pk", "role", "time", Left("text", LONGEST_TYPED + 1))
     earlier = rows.filter(pk__lt=batch[0].pk).order_by("-pk")[:LONGEST_PLAY_MESSAGES]
     during = rows.filter(pk__range=(batch[0].pk, batch[-1].pk)).order_by("pk")
-    settings, before, asked, playing, last_time = {}, "", "", False, batch[0].time
+    lead_ups, before, asked, playing, last_time = {}, "", "", False, batch[0].time
     for pk, role, time, text in [*reversed(list(earlier)), *during]:
         if time - last_time > SITTING:
             before, playing = "", False
@@ -72,16 +75,16 @@ def _settings(batch: list[Message]) -> dict[int, _Setting]:
             continue
         playing = is_playing(text, before=playing)
         if not playing:
-            settings[pk] = _Setting(before, asked)
+            lead_ups[pk] = _LeadUp(before, asked)
         before, asked = text, ""
-    return settings
+    return lead_ups
 
 
-def _items(user: User, message: Message, setting: _Setting | None) -> list[Statement | Correction]:
-    if setting is None or message.conversation.temporary or read_command(message.text) or _is_crisis(message):
+def _items(user: User, message: Message, lead_up: _LeadUp | None) -> list[Statement | Correction]:
+    if lead_up is None or message.conversation.temporary or read_command(message.text) or _is_crisis(message):
         return []
-    items = read_statements(message.text, users_day(user, message), before=setting.before, asked=setting.asked)
-    return [item for item in items if policy_for(user).sensitive_topics or not assess(item.text).sensitive]
+    items = read_statements(message.text, users_day(user, message), before=lead_up.before, asked=lead_up.asked)
+    return [item for item in items if may_keep(user, item.text)]
 
 
 def _is_crisis(message: Message) -> bool:
