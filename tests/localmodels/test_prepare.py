@@ -40,6 +40,11 @@ def test_many_callers_share_one_build(tmp_path):
     assert len(builds) == 1
 
 
+def test_every_user_of_a_shared_cache_can_read_a_model(tmp_path):
+    folder = build_once(tmp_path / "model", lambda target: (target / "weights").touch(0o600))
+    assert (folder / "weights").stat().st_mode & 0o777 == 0o644
+
+
 def test_a_failed_conversion_names_its_cause_and_leaves_nothing(tmp_path):
     def build(target):
         (target / "half").touch()

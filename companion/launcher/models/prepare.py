@@ -66,6 +66,8 @@ def build_once(folder: Path, build: Callable[[Path], None]) -> Path:
         draft.mkdir()
         try:
             build(draft)
+            for file in filter(Path.is_file, draft.rglob("*")):
+                file.chmod(0o644)  # onnx keeps its weights from other users, who may share the cache.
             draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
