@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from constance import config
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.utils import timezone
 
 from companion.transfer.handlers import advance
@@ -201,6 +202,24 @@ def test_undo_does_not_revive_a_memory_that_a_third_has_replaced(mover):
     undo(mover, job)
 
     assert (current(mover.user), list(newest.predecessors.all())) == (["Lives in York"], [oldest])
+
+
+def test_memories_are_not_each_compared_with_all_that_came_before(mover):
+    count = 100
+    job = send(mover, as_file(*({"type": "memory", "text": f"Owns stamp {number}"} for number in range(count))))
+    before = memory_rows_read()
+
+    while (upload := Import.objects.get(pk=job["id"])).memories < count:
+        advance(upload)
+
+    assert memory_rows_read() - before < 10 * count
+
+
+def memory_rows_read():
+    """By this transaction, through the table or any of its indexes."""
+    query = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'memory_memory'"
+    with connection.cursor() as cursor:
+        return cursor.execute(query).fetchone()[0]
 
 
 def test_an_imported_password_is_known_where_it_recurs(mover):

@@ -1,8 +1,7 @@
 """Add the memories that an account has never had."""
 
+from collections import defaultdict
 from uuid import UUID
-
-from django.db.models import Q
 
 from companion.transfer.adding.intake import Intake
 from companion.transfer.digests import digest, site_digest
@@ -19,9 +18,13 @@ from memory.recall import note_changed
 from memory.remembering import draft_memory, fingerprint, is_rejected, supersede
 from memory.tiers import current_memories
 
+# By a fingerprint, the memories that say it or once did.
+Sayers = defaultdict[str, set[int]]
+
 
 def add_memories(intake: Intake, records: list[Remembered]) -> None:
-    added = [(record, memory) for record in records if (memory := _add(intake, record))]
+    sayers = _sayers_of(intake, [record.text for record in records])
+    added = [(record, memory) for record in records if (memory := _add(intake, record, sayers))]
     if not added:
         return
     _settle_changes(intake, [memory for record, memory in added if record.stated_at and record.id is None])
@@ -31,11 +34,21 @@ def add_memories(intake: Intake, records: list[Remembered]) -> None:
     intake.upload.memories += len(added)
 
 
-def _add(intake: Intake, record: Remembered) -> Memory | None:
+def _sayers_of(intake: Intake, texts: list[str]) -> Sayers:
+    """Once for a batch: no index covers past memories and earlier wordings, so this reads all of the user's."""
+    sayers: Sayers = defaultdict(set)
+    memories = intake.owner.memories.filter(fingerprint__in=[fingerprint(text) for text in texts])
+    revisions = Revision.objects.filter(memory__owner=intake.owner, text__in=texts)
+    for pk, text in (*memories.values_list("pk", "text"), *revisions.values_list("memory", "text")):
+        sayers[fingerprint(text)].add(pk)
+    return sayers
+
+
+def _add(intake: Intake, record: Remembered, sayers: Sayers) -> Memory | None:
     if not squeeze(record.text):
         intake.skip(Reason.NO_TEXT)
         return None
-    if twin := _twin_of(intake, record):
+    if twin := _twin_of(record, sayers[fingerprint(record.text)]):
         intake.skip(Reason.KNOWN)
         intake.link("memory", [(record.id, twin.pk)], added=False)
         return None
@@ -48,19 +61,23 @@ def _add(intake: Intake, record: Remembered) -> Memory | None:
     memory = _store(intake, record, sources)
     intake.draft_mark(Mark.Kind.MEMORY, name, memory.pk).save()
     intake.link("memory", [(record.id, memory.pk)], added=True)
+    for text in (record.text, *(wording.text for wording in record.history)):
+        sayers[fingerprint(text)].add(memory.pk)
     _retire_old_wording(record, memory)
     return memory
 
 
-def _twin_of(intake: Intake, record: Remembered) -> Memory | None:
-    """One that says it or once did. An export tells a memory's lives apart, since a person can move back to Leeds."""
-    memories, same_words = intake.owner.memories.order_by("-pk"), Q(fingerprint=fingerprint(record.text))
-    edited = Revision.objects.filter(memory__owner=intake.owner, text=record.text).values("memory")
-    ever = same_words | Q(pk__in=edited)
+def _twin_of(record: Remembered, sayers: set[int]) -> Memory | None:
+    """An export tells a memory's lives apart, since a person can move back to Leeds."""
+    if not sayers:
+        return None
+    memories = Memory.objects.filter(pk__in=sayers).order_by("-pk")
     if record.created_at is None:
-        return memories.filter(ever).first()
-    itself = memories.filter(ever, created_at=record.created_at).first()
-    return itself or (None if record.superseded_at else memories.filter(same_words, superseded_at=None).first())
+        return memories.first()
+    itself = memories.filter(created_at=record.created_at).first()
+    if itself or record.superseded_at:
+        return itself
+    return memories.filter(fingerprint=fingerprint(record.text), superseded_at=None).first()
 
 
 def _store(intake: Intake, record: Remembered, sources: dict[int, Message]) -> Memory:
@@ -88,8 +105,8 @@ def _retire_old_wording(record: Remembered, memory: Memory) -> None:
     """An earlier export brought the memory as it was before the user edited it."""
     if record.history and record.created_at:
         wordings = [wording.text for wording in record.history]
-        older = current_memories(memory.owner_id).filter(created_at=record.created_at, text__in=wordings)
-        for old in older.exclude(pk=memory.pk):
+        older = current_memories(memory.owner_id).filter(fingerprint__in=[fingerprint(text) for text in wordings])
+        for old in older.filter(created_at=record.created_at).exclude(pk=memory.pk):
             supersede(old, memory)
 
 
