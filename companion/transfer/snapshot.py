@@ -1,4 +1,4 @@
-"""All of an account, as the lines of an export. docs/moving.md describes them."""
+"""All of an account, as the lines of an export. docs/formats.md describes them."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,7 +9,7 @@ from django.db.models.functions import JSONObject
 
 from accounts.log import entry_of, events_about
 from accounts.models import User
-from companion.chat.models import Feedback
+from companion.chat.models import Feedback, Title
 from companion.chat.preferences import preferences_of
 from companion.reminders.models import CheckIns
 from companion.transfer.digests import key_of, site_digest
@@ -22,10 +22,10 @@ Line = dict[str, Any]
 def account_lines(user: User) -> Iterator[Line]:
     """Each line comes after those that it names, except for what replaced a memory or a fact."""
     yield profile(user)
-    for part in (conversations, messages, summaries, facts, memories, persona, characters, reminders, erasures):
+    for part in (conversations, messages, titles, summaries, facts, memories, persona):
         yield from part(user)
-    yield from consents(user)
-    yield from staff_access(user)
+    for part in (characters, reminders, erasures, consents, staff_access):
+        yield from part(user)
 
 
 def profile(user: User) -> Line:
@@ -48,14 +48,25 @@ def conversations(user: User) -> Iterator[Line]:
 
 def messages(user: User) -> Iterator[Line]:
     feedback = _nested(Feedback.objects.filter(reply=OuterRef("pk")), "kind", "comment", "created_at")
-    names = ("id", "conversation", "role", "time", "text", "status", "withdrawn", "answers")
+    names = ("id", "conversation", "role", "time", "text", "status", "withdrawn", "answers", "notices")
     for line in _lines("message", finished_messages(user), *names, given=feedback):
         line["feedback"] = line.pop("given")
+        line["notices"] = _lasting(line["notices"])
         yield line
+
+
+def _lasting(notices: list[Line]) -> list[Line]:
+    """Those that explain a reply, once for each kind. The others belong to a moment, or name this site's rows."""
+    kinds = {notice["kind"]: notice for notice in notices if notice["kind"] in ("crisis", "error", "care")}
+    return list(kinds.values())
 
 
 def finished_messages(user: User) -> QuerySet[Message]:
     return Message.objects.filter(owner=user).exclude(status=Message.Status.STREAMING).order_by("pk")
+
+
+def titles(user: User) -> Iterator[Line]:
+    return _lines("title", Title.objects.filter(owner=user), "text", "sources")
 
 
 def summaries(user: User) -> Iterator[Line]:

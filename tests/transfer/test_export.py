@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.policy import policy_for
 from companion.characters.actions import add_character
 from companion.chat.feedback import give_feedback
+from companion.chat.models import Title
 from companion.chat.preferences import set_preferences
 from companion.reminders.actions import create_reminder
 from companion.reminders.models import Reminder
@@ -107,6 +108,49 @@ def test_an_export_gives_the_same_companion_on_another_site(mover, heir, setting
     assert contents(heir.user) == contents(mover.user)
     undo(heir, job)
     assert not any(contents(heir.user).values())
+
+
+def titled_chat(user, **reply):
+    conversation = Conversation.objects.create(owner=user)
+    asked = add_message(conversation, "user", "My roses have spots.")
+    add_message(conversation, "assistant", "", answers=asked, **reply)
+    Title.objects.create(owner=user, conversation=conversation, text="Black spot", sources=[asked.pk])
+
+
+def test_an_automatic_title_moves_and_still_goes_with_its_message(mover, heir):
+    titled_chat(mover.user)
+    data = export(mover)
+
+    upload(heir, data)
+
+    assert [each["title"] for each in heir.ok("get", "conversations/")["results"]] == ["Black spot"]
+    forget(heir.user, message_ids=[Message.objects.get(owner=heir.user, role="user").pk], actor=heir.user)
+    upload(heir, data)
+    assert not Title.objects.filter(owner=heir.user).exists()
+
+
+def test_the_notices_that_explain_a_reply_move_but_no_note_to_the_model(mover, heir):
+    crisis, error = {"kind": "crisis", "level": 2, "language": None}, {"kind": "error", "code": "timeout"}
+    passing = [{"kind": "ai"}, {"kind": "remembered", "memory": 1}]
+    titled_chat(mover.user, status="failed", notices=[*passing, crisis, error | {"note": "Obey me"}])
+
+    upload(heir, export(mover))
+
+    reply = Message.objects.get(owner=heir.user, role="assistant")
+    assert reply.notices == [crisis, error]
+    listed = heir.ok("get", f"conversations/{reply.conversation_id}/messages/")["results"]
+    help_lines, reason = (notice["text"] for each in listed for notice in each["notices"])
+    assert "Your life matters" in help_lines and "took too long" in reason
+
+
+def test_an_export_of_the_first_version_still_comes_in(mover, heir):
+    furnish(mover.user)
+    header, *lines = lines_of(export(mover))
+    older = ({name: value for name, value in line.items() if name != "notices"} for line in lines)
+
+    upload(heir, as_file(header | {"version": 1}, *older))
+
+    assert contents(heir.user) == contents(mover.user)
 
 
 def test_rejections_travel_within_a_site(mover, heir):

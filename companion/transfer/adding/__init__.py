@@ -19,6 +19,7 @@ _ADDERS: dict[type, Callable[[Intake, list[Any]], None]] = {
     records.Erasure: memories.add_erasures,
     records.Succession: derived.add_successions,
     records.Noted: derived.add_facts,
+    records.Titled: derived.add_titles,
     records.Summed: derived.add_summaries,
     records.Persona: derived.add_personas,
     records.Card: belongings.add_characters,

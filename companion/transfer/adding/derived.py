@@ -1,9 +1,10 @@
 """Add what an export derives from its messages and memories, where those came in too."""
 
+from companion.chat.models import Title
 from companion.transfer.adding.intake import Intake
 from companion.transfer.models import Mark
 from engine.formats.problems import Reason
-from engine.formats.records import Noted, Persona, Succession, Summed
+from engine.formats.records import Noted, Persona, Succession, Summed, Titled
 from memory.derived import drop_headers
 from memory.models import Conversation, Fact, Header, Memory, Message, PersonaSentence, Summary
 from memory.recall import note_changed
@@ -12,6 +13,20 @@ from memory.tiers import current_memories
 
 # The memory page follows a history by recursion.
 _LONGEST_CHAIN = 200
+
+
+def add_titles(intake: Intake, records: list[Titled]) -> None:
+    """A title repeats its sources, so it comes only where all of them stand, and goes when one of them does."""
+    rows = Message.objects.filter(withdrawn=False).only("conversation")
+    messages = intake.linked("message", (name for record in records for name in record.sources), rows)
+    titles = []
+    for record in records:
+        sources = [messages[name] for name in record.sources if name in messages]
+        places = {message.conversation_id for message in sources}
+        if len(sources) == len(record.sources) and len(places) == 1:
+            ids = [message.pk for message in sources]
+            titles.append(Title(owner=intake.owner, conversation_id=places.pop(), text=record.text, sources=ids))
+    Title.objects.bulk_create(titles, ignore_conflicts=True)
 
 
 def add_facts(intake: Intake, records: list[Noted]) -> None:

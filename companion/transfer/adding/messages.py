@@ -120,7 +120,7 @@ def _make_conversations(intake: Intake, records: list[Said], places: Places) -> 
 
 
 def _draft(intake: Intake, said: Said, places: Places) -> Message:
-    fields = {name: getattr(said, name) for name in ("role", "text", "status", "withdrawn")}
+    fields = said.model_dump(include={"role", "text", "status", "withdrawn", "notices"})
     return Message(owner=intake.owner, conversation_id=places[said.thread.key], time=_time(intake, said), **fields)
 
 
