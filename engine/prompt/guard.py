@@ -15,12 +15,16 @@ class Guard:
     def __init__(self, *, minor: bool) -> None:
         self._minor = minor
         self.broken: str | None = None
-        self._start_over()
+        self._seen = ""
+        # Where the last sound sentence ends, and where what has been shown does.
+        self._cleared = self._shown = 0
+        # The rest of this sentence waits until it is whole.
+        self._held = False
 
     def passed(self, text: str, *, final: bool = False) -> str:
         """How much of the reply so far may be shown. A minor sees a sentence only when it is whole."""
-        if not text.startswith(self._seen):
-            self._start_over()
+        if not text.startswith(self._seen):  # It was taken back.
+            self._seen, self._cleared, self._shown, self._held = "", 0, 0, False
         new_from, self._seen = len(self._seen), text
         ends = [end.end() for end in _SENTENCE_END.finditer(text, new_from)]
         for end in [*ends, len(text)] if final else ends:
@@ -34,10 +38,3 @@ class Guard:
         if not self._held:
             self._shown = len(text)
         return text[: self._shown]
-
-    def _start_over(self) -> None:
-        self._seen = ""
-        # Where the last sound sentence ends, and where what has been shown does.
-        self._cleared = self._shown = 0
-        # The rest of this sentence waits until it is whole.
-        self._held = False

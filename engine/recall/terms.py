@@ -33,6 +33,7 @@ _STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 _STOP_CHARACTERS = frozenset("的了是我你您他她它们在吗呢吧啊呀哦哈嗯啦么什这那个和也都就很有不还")
+# Learning has a list of its own. One list for both would change the stored terms, or the digests of what was forgotten.
 _IRREGULAR = dict(
     pair.split("=")
     for pair in """
