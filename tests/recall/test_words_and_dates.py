@@ -24,7 +24,7 @@ PERIODS = {
     "2026-07-06 2026-07-13": ["last week", "a week ago", "上周", "上個星期"],
     "2026-06-01 2026-07-01": ["last month", "上個月", "last June", "June 2026", "今年六月", "2026年6月"],
     "2026-05-01 2026-06-01": ["two months ago", "上上个月", "in May this year"],
-    "2025-07-01 2025-08-01": ["last July", "July last year", "去年7月"],
+    "2025-07-01 2025-08-01": ["last July", "twelve months ago", "July last year", "去年7月"],
     "2026-03-01 2026-06-01": ["last spring", "this spring", "今年春天"],
     "2025-06-01 2025-09-01": ["last summer", "summer 2025", "去年夏天", "舊年暑假"],
     "2025-12-01 2026-03-01": ["last winter", "上个冬天"],
