@@ -19,7 +19,7 @@ from memory.locks import lock_owner
 from memory.models import Job, Memory
 from memory.tiers import current_memories
 
-LOOK_EVERY = timedelta(minutes=30)
+SPREAD_SECONDS = 1800
 JUST_PASSED = timedelta(days=3)
 # A new day is not enough: midnight, or a change of time zone, may bring one within minutes.
 LEAST_GAP = timedelta(hours=12)
@@ -33,34 +33,66 @@ def set_quiet_hours(user: User, **hours: time) -> CheckIns:
     return CheckIns.objects.update_or_create(user=user, defaults={**hours, "next_look_at": timezone.now()})[0]
 
 
+def look_again(user: User) -> None:
+    """A consent, a birth date or a time zone may have changed what there is to say, or when."""
+    if Purpose.CHECKINS in user.consents:
+        CheckIns.objects.update_or_create(user=user, defaults={"next_look_at": timezone.now()})
+
+
 def owe_check_ins() -> None:
-    willing = User.objects.filter(is_active=True, consents__contains=[Purpose.CHECKINS])
     started = Job.objects.filter(kind="check_in").values("owner")
-    to_look_at = willing.exclude(check_ins__next_look_at__gt=timezone.now()).exclude(pk__in=started)
-    for user_id in to_look_at.values_list("pk", flat=True):
+    due = CheckIns.objects.filter(next_look_at__lte=timezone.now()).exclude(user__in=started)
+    for user_id in due.values_list("user", flat=True):
         owe("check_in", user_id)
 
 
 @handles("check_in", priority=60)
 @transaction.atomic
 def check_in(job: Job) -> None:
+    """Birthdays begin and plans end at midnight, so one look a day finds them all."""
     lock_owner(job.owner_id)
-    if (user := User.objects.filter(pk=job.owner_id).first()) is None:
+    # The row is held too, or new quiet hours might lose the look that they ask for.
+    held = CheckIns.objects.select_for_update(of=("self",)).select_related("user")
+    if (state := held.filter(user=job.owner_id).first()) is None:
         return
-    now = timezone.now().astimezone(ZoneInfo(user.timezone))
-    state, _new = CheckIns.objects.update_or_create(user=user, defaults={"next_look_at": now + LOOK_EVERY})
+    now = timezone.now().astimezone(ZoneInfo(state.user.timezone))
+    chance = _first_chance(state, now)
+    if chance == now:
+        if _say_something(state.user, now):
+            state.last_at = now
+        chance = _first_chance(state, _next_midnight(now))
+    state.next_look_at = _spread(state, chance) if Purpose.CHECKINS in state.user.consents else None
+    state.save(update_fields=["last_at", "next_look_at"])
+
+
+def _first_chance(state: CheckIns, moment: datetime) -> datetime:
+    """From this moment on, the first that is neither quiet nor too soon after the last check-in."""
+    if state.last_at:
+        gap_ends = (state.last_at + LEAST_GAP).astimezone(moment.tzinfo)
+        moment = max(moment, gap_ends, _next_midnight(state.last_at.astimezone(moment.tzinfo)))
+    if not state.is_quiet(moment.time()):
+        return moment
+    quiet_ends = datetime.combine(moment.date(), state.quiet_until, moment.tzinfo)
+    return quiet_ends if quiet_ends > moment else quiet_ends + timedelta(days=1)
+
+
+def _next_midnight(moment: datetime) -> datetime:
+    return datetime.combine(moment.date() + timedelta(days=1), time(), moment.tzinfo)
+
+
+def _spread(state: CheckIns, moment: datetime) -> datetime:
+    """Or a whole time zone would be looked at in the same second."""
+    later = moment + timedelta(seconds=state.user_id % SPREAD_SECONDS)
+    return moment if state.is_quiet(later.time()) else later
+
+
+def _say_something(user: User, now: datetime) -> bool:
     policy = policy_for(user)
-    if not policy.checkins or state.is_quiet(now.time()) or _has_had_one(state, now):
-        return
+    if not policy.checkins:
+        return False
     memories = _may_bring_up(user, policy)
     with translation.override(user.language):
-        if _wish_birthday(user, now.date()) or _note_birthday(memories, now.date()) or _follow_up(memories, now):
-            CheckIns.objects.filter(user=user).update(last_at=now)
-
-
-def _has_had_one(state: CheckIns, now: datetime) -> bool:
-    last = state.last_at
-    return last is not None and (last.astimezone(now.tzinfo).date() >= now.date() or now - last < LEAST_GAP)
+        return _wish_birthday(user, now.date()) or _note_birthday(memories, now.date()) or _follow_up(memories, now)
 
 
 def _may_bring_up(user: User, policy: Policy) -> QuerySet[Memory]:

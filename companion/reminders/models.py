@@ -66,7 +66,8 @@ class CheckIns(models.Model):
     quiet_from = models.TimeField(default=time(21))
     quiet_until = models.TimeField(default=time(9))
     last_at = models.DateTimeField(null=True, blank=True)
-    next_look_at = models.DateTimeField(default=timezone.now)
+    # None without consent to check-ins.
+    next_look_at = models.DateTimeField(default=timezone.now, null=True, db_index=True)
 
     def is_quiet(self, clock: time) -> bool:
         if self.quiet_from <= self.quiet_until:

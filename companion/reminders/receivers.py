@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import policy_changed
 from companion.reminders.actions import follow_time_zone
-from companion.reminders.check_ins import owe_check_ins
+from companion.reminders.check_ins import look_again, owe_check_ins
 from companion.reminders.models import Notification, Reminder
 from companion.reminders.saying import owe_near_reminders
 from memory.derived import messages_dropped
@@ -34,6 +34,7 @@ def outlive_messages(message_ids: Collection[int], **_: Any) -> None:
 
 
 @receiver(policy_changed)
-def move_with_user(user: User, **_: Any) -> None:
+def follow_user(user: User, **_: Any) -> None:
     lock_owner(user.pk)
     follow_time_zone(user)
+    look_again(user)

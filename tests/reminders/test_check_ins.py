@@ -1,10 +1,14 @@
 import json
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
+from itertools import product
 
 import pytest
 
 from accounts.consent import set_consents
-from companion.reminders.models import Notification
+from accounts.profile import update_profile
+from companion.reminders import check_ins
+from companion.reminders.check_ins import set_quiet_hours
+from companion.reminders.models import CheckIns, Notification
 from memory.forgetting import forget_memory
 from memory.models import Conversation, Memory, Message
 from memory.remembering import remember
@@ -38,8 +42,8 @@ def test_a_plan_is_asked_about_once_after_it_and_after_the_quiet_hours(clock, al
     for before in [(2026, 3, 4, 15), (2026, 3, 5, 0, 30), (2026, 3, 5, 8, 20)]:
         clock.reach(*before)
     assert said() == []
-    clock.reach(2026, 3, 5, 9)
-    clock.reach(2026, 3, 6, 9)
+    clock.reach(2026, 3, 5, 9, 30)
+    clock.reach(2026, 3, 6, 9, 30)
 
     assert said() == ["You told me about a plan: “Sees the plumber on 4 March 2026”. How did it go?"]
 
@@ -48,12 +52,52 @@ def test_there_is_one_a_day_even_if_its_message_is_deleted(clock, alice, api):
     plan(alice)
     plan(alice, "Has a piano exam on 4 March 2026")
 
-    clock.reach(2026, 3, 5, 9)
+    clock.reach(2026, 3, 5, 9, 30)
     assert api.delete(f"/api/v1/messages/{Notification.objects.get().message_id}/").status_code == 204
     clock.reach(2026, 3, 5, 20)
     assert said() == []
-    clock.reach(2026, 3, 6, 9)
+    clock.reach(2026, 3, 6, 9, 30)
     assert len(said()) == 1
+
+
+def looks_over_three_days(clock):
+    """The times that were booked, as the timer runs each hour."""
+    booked = set()
+    for day, hour in product((5, 6, 7), range(24)):
+        clock.reach(2026, 3, day, hour, 30)
+        booked.add(CheckIns.objects.get().next_look_at)
+    return booked
+
+
+def test_a_user_is_looked_at_once_a_day_and_not_at_all_after_withdrawing(clock, alice):
+    plan(alice)
+    assert sorted((each.day, each.hour) for each in looks_over_three_days(clock)) == [(5, 9), (6, 9), (7, 9), (8, 9)]
+
+    set_consents(alice, ["processing"])
+    clock.reach(2026, 3, 8, 10)
+    assert CheckIns.objects.get().next_look_at is None
+
+
+@pytest.mark.parametrize("change", ["birth date", "consent"])
+def test_a_change_after_the_days_look_is_noticed_that_day(clock, alice, change):
+    set_consents(alice, ["processing", "checkins"])
+    plan(alice)
+    clock.reach(2026, 3, 5, 10)
+    assert said() == []
+
+    set_consents(alice, ALL) if change == "consent" else update_profile(alice, birth_date=date(1985, 3, 5))
+    clock.reach(2026, 3, 5, 11)
+
+    assert len(said()) == 1
+
+
+def test_a_short_gap_in_the_quiet_hours_is_not_missed(clock, alice, monkeypatch):
+    monkeypatch.setattr(check_ins, "SPREAD_SECONDS", alice.pk + 1)
+    set_quiet_hours(alice, quiet_from=time(12, 0, 1), quiet_until=time(12))
+
+    clock.reach(2026, 3, 5, 10)
+
+    assert CheckIns.objects.get().next_look_at == datetime(2026, 3, 5, 12, tzinfo=UTC)
 
 
 def test_quiet_hours_are_the_users_to_set_by_their_own_clock(clock, make_user, api):
