@@ -8,7 +8,6 @@ from unfold.decorators import display
 from unfold.paginator import InfinitePaginator
 
 from companion.review.admin.base import MaskedAdmin
-from companion.review.inspecting import inspect_prompt
 from companion.review.models import Turn
 from companion.review.passages import Section
 from gateway.models import Usage
@@ -32,6 +31,9 @@ class TurnAdmin(MaskedAdmin):
         return turn.sent_tokens
 
     def sections(self, row: Turn) -> list[Section]:
+        # Here, or every command would load the model's libraries with the admin.
+        from companion.review.inspecting import inspect_prompt
+
         return inspect_prompt(row)
 
     def audit_id(self, row: Turn) -> str:
