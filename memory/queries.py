@@ -6,6 +6,7 @@ from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 from uuid import UUID
 
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import BigIntegerField, DateTimeField, QuerySet, TextField, UUIDField, Value
 
@@ -37,7 +38,10 @@ def written_once(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arg
 
     @wraps(build)
     def run(*values: Arguments.args, **shape: Arguments.kwargs) -> list[Row]:
-        rows, sql, parameters = write(*map(type, values), **shape)
+        try:
+            rows, sql, parameters = write(*map(type, values), **shape)
+        except EmptyResultSet:
+            return []
         filled = [values[each.value] if isinstance(each, _Slot) else each for each in parameters]
         if rows.query.default_cols:
             return list(rows.raw(sql, filled))

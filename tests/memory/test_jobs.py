@@ -86,3 +86,12 @@ def test_a_quiet_time_cannot_be_put_off_for_ever(alice):
     owe("test", alice.pk, after_seconds=60)
 
     assert pending_jobs() == 1
+
+
+def test_a_job_that_another_worker_took_meanwhile_is_not_taken_again(alice, handle):
+    handle(lambda job: None)
+    owe("test", alice.pk)
+    seen_by_one, seen_by_another = Job.objects.get(), Job.objects.get()
+
+    assert [jobs._lease(seen_by_one), jobs._lease(seen_by_another)] == [True, False]
+    assert Job.objects.get().attempts == 1

@@ -35,3 +35,4 @@ def test_keyword_arguments_shape_the_query_and_rows_are_models(alice):
 
     assert first(alice.pk, most=2) == made[:2]
     assert first(alice.pk, most=1) == made[:1]
+    assert first(alice.pk, most=0) == []
