@@ -63,8 +63,3 @@ def writing_to_cache(folder: Path) -> Iterator[None]:
 def run_installer(command: Sequence[str | Path]) -> bool:
     """Whether it worked. It prints to descriptor 2, since sys.stderr need not be a real file."""
     return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, close_fds=False).returncode == 0
-
-
-def say(news: str) -> None:
-    """Set-up chatter goes to stderr, so that a command's own output can be piped."""
-    print(news, file=sys.stderr, flush=True)

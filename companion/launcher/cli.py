@@ -6,19 +6,19 @@ import sys
 
 from companion.config import load_config
 from companion.launcher.alone import run_alone
-from companion.launcher.checks import run_checks
 from companion.launcher.errors import SetupError
 from companion.launcher.exits import plain_exits
 from companion.launcher.manage import manage
 from companion.launcher.supervisor import serve
+from companion.launcher.testing import run_checks
 
 USAGE = """\
 ./run              Set up what is missing and run Companion. Ctrl-C stops it.
 ./run manage ARGS  Run a Django command on the same data. Try: ./run manage help
 ./run test [ARGS]  Run the linters and the tests. With ARGS, run only: pytest ARGS
-./run PART         Run one of setup, web, worker, timer and model; see docs/deploying.md.
+./run PART         Run one of setup, web, worker, timer and model.
 
-Settings come from the environment or a .env file; see docs/running.md.
+Settings come from the environment or a .env file; see docs/deploying.md.
 The installed package has `companion` in place of `./run`."""
 
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from companion.launcher.cache import install_once, run_installer, say, uninstall, writing_to_cache
+from companion.launcher.cache import install_once, run_installer, uninstall, writing_to_cache
 from companion.launcher.errors import SetupError
 from companion.launcher.locks import try_lock
+from companion.launcher.progress import say
 
 # Someone who goes back and forth between two versions should not wait for an install each time.
 KEPT_SECONDS = 7 * 24 * 60 * 60

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
-from companion.launcher.cache import say
 from companion.launcher.children import child_environment, module_command
+from companion.launcher.progress import say
 
 GRACE_SECONDS = 5
 LONGEST_PAUSE_SECONDS = 30

@@ -6,8 +6,8 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from companion.config import Config
-from companion.launcher.cache import say
 from companion.launcher.errors import SetupError, first_line
+from companion.launcher.progress import say
 
 
 def prepare_database(config: Config, *, migrate: bool = True) -> None:

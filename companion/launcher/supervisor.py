@@ -12,12 +12,12 @@ from typing import IO
 
 from companion.config import Config
 from companion.launcher.addresses import local_host
-from companion.launcher.cache import say
 from companion.launcher.errors import SetupError
 from companion.launcher.exits import ignore_stop_signals
 from companion.launcher.locks import try_lock
 from companion.launcher.postgres.server import PrivatePostgres, database
 from companion.launcher.process import GRACE_SECONDS, Part, stop_parts
+from companion.launcher.progress import say
 
 MOST_FAILURES_AT_START = 3
 DATABASE_RETRY_SECONDS = 5

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from companion.launcher.cache import run_installer
+from companion.launcher.errors import SetupError
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 FAILURE = "Could not install Chromium for the browser tests. Install it so that `chromium` is on the PATH."
@@ -14,8 +15,8 @@ FAILURE = "Could not install Chromium for the browser tests. Install it so that 
 
 def chromium_path():
     """The `executable_path` for Playwright. None stands for Playwright's own download."""
-    if not any(map(shutil.which, NAMES)):
-        _install()
+    if not any(map(shutil.which, NAMES)) and not _install():
+        raise SetupError(FAILURE)
     return next(filter(None, map(shutil.which, NAMES)), None)
 
 
@@ -24,9 +25,8 @@ def _install():
         # Debian's package brings the libraries that a bare system lacks.
         subprocess.run(["apt-get", "update", "-qq"], stdout=sys.stderr)  # One dead source need not stop the install.
         install = ["apt-get", "install", "-qy", "-o", "DPkg::Lock::Timeout=300", "--no-install-recommends", "chromium"]
-        run_installer(["env", "DEBIAN_FRONTEND=noninteractive", *install], failure=FAILURE)
-    else:
-        run_installer([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"], failure=FAILURE)
+        return run_installer(["env", "DEBIAN_FRONTEND=noninteractive", *install])
+    return run_installer([sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"])
 
 
 def _is_root_on_debian():

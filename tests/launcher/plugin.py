@@ -8,9 +8,9 @@ import hypothesis
 import pytest
 
 from companion.config import load_config
-from companion.launcher.checks import isolated_environment
 from companion.launcher.errors import SetupError
 from companion.launcher.postgres.server import PrivatePostgres
+from companion.launcher.testing import isolated_environment
 from tests.launcher import browser
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)

@@ -10,9 +10,9 @@ from psycopg.conninfo import conninfo_to_dict
 
 from companion.config import BUILTIN_MODEL, load_config
 from companion.launcher.bootstrap import chosen_cache
-from companion.launcher.checks import isolated_environment
 from companion.launcher.data import stored_secret_key
 from companion.launcher.errors import SetupError
+from companion.launcher.testing import isolated_environment
 
 
 def accepts(config, host_header):

@@ -9,11 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from companion.config import Config
-from companion.launcher.cache import install_once, say
+from companion.launcher.cache import install_once
 from companion.launcher.children import PROJECT_ROOT
 from companion.launcher.errors import SetupError
 from companion.launcher.models.download import fetch_model
 from companion.launcher.models.export_tools import export_python
+from companion.launcher.progress import say
 from engine.embedder import embedder_folder
 from engine.local_models import chat_model_folder, silence_telemetry
 from engine.voice.whisper import speech_model_folder

@@ -5,8 +5,9 @@ import os
 import shutil
 from pathlib import Path
 
-from companion.launcher.cache import install_once, run_installer, say
+from companion.launcher.cache import install_once, run_installer
 from companion.launcher.errors import SetupError
+from companion.launcher.progress import say
 
 # Another major version cannot read the data, so this changes only together with a way to upgrade.
 MAJOR_VERSION = "18"

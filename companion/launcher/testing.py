@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 from companion.config import SETTING_PREFIXES, read_env_file
-from companion.launcher.cache import say
 from companion.launcher.children import PROJECT_ROOT, child_environment
 from companion.launcher.errors import SetupError
+from companion.launcher.progress import say
 
 LINTERS = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
 # Each process gets a PostgreSQL of its own. A file stays in one, since its tests may share an instance.
