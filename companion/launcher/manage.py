@@ -13,9 +13,10 @@ SCHEMA_COMMANDS = {
     *("backup", "restore", "dbshell"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"),
 }
-NO_DATABASE_COMMANDS = {"-h", "--help", "--version", "help", "version", "check", "compilemessages", "makemessages"}
-# It opens the database itself, and reports a failure among the others.
-NO_DATABASE_COMMANDS |= {"doctor"}
+NO_DATABASE_COMMANDS = {
+    *("-h", "--help", "--version", "help", "version", "check", "compilemessages", "makemessages"),
+    "doctor",  # It opens the database itself, and reports a failure among the others.
+}
 
 
 def manage(config: Config, command: list[str]) -> None:
@@ -24,7 +25,17 @@ def manage(config: Config, command: list[str]) -> None:
 
     if command and command[0] not in NO_DATABASE_COMMANDS:
         _open_database(config, migrate=command[0] not in SCHEMA_COMMANDS)
+        if command[0] not in SCHEMA_COMMANDS:
+            command = _without_system_checks(*command)
     execute_from_command_line(["manage.py", *command])
+
+
+def _without_system_checks(name: str, *options: str) -> list[str]:
+    """They look for faults in the code, and load every view to do so, which doubles a short command's time."""
+    from django.core.management import ManagementUtility
+
+    has_checks = ManagementUtility(["manage.py"]).fetch_command(name).requires_system_checks
+    return [name, "--skip-checks", *options] if has_checks else [name, *options]
 
 
 def _open_database(config: Config, *, migrate: bool) -> None:
