@@ -1,10 +1,11 @@
 """How things are known again without keeping their text."""
 
 from datetime import datetime
-from unicodedata import normalize
 from uuid import UUID
 
 from django.utils.crypto import salted_hmac
+
+from engine.text import normalised
 
 
 def digest(*parts: object) -> UUID:
@@ -23,4 +24,4 @@ def key_of(conversation_id: UUID, import_key: str) -> str:
 
 def message_digest(scope: str, role: str, time: datetime | None, text: str, repeat: int) -> UUID:
     """`scope` is its conversation's label, or else its key."""
-    return digest("message", scope, role, time and time.timestamp(), repeat, normalize("NFC", text))
+    return digest("message", scope, role, time and time.timestamp(), repeat, normalised("NFC", text))
