@@ -117,3 +117,14 @@ def test_a_long_list_comes_in_pages(chat):
 
     assert len({memory["id"] for memory in first["results"] + second["results"]}) == 5
     assert second["next"] is None
+
+
+def test_search_marks_a_reply_elsewhere_that_repeats_what_has_changed(chat):
+    old, _ = learnt(chat.user, "That is where I live.", "Lives in Leeds")
+    chat.model.answer = lambda request: "How is life in Leeds?"
+    reply = chat.say("Good morning")["reply"]
+    supersede(old, learnt(chat.user, "I moved to Cork.", "Lives in Cork")[0])
+
+    [hit] = [hit for hit in chat.listed("search/?q=Leeds") if hit["role"] and hit["id"] == reply["id"]]
+
+    assert (hit["past"], hit["corrections"]) == (True, ["Lives in Cork"])
