@@ -11,7 +11,6 @@ from engine.prompt.budget import SUMMARY_TOKENS
 from engine.prompt.items import Said
 from engine.prompt.summary import first_batch, summary_prompt
 from engine.text import squeeze
-from gateway.door import open_door
 from gateway.errors import ModelFailed, Refused
 from memory.jobs import handles, owe
 from memory.locks import lock_owner
@@ -37,6 +36,8 @@ def want_summary(conversation: Conversation, through: int) -> None:
 
 @handles("summary", priority=20)
 def summarise(job: Job) -> None:
+    from gateway.door import open_door  # It loads the model adapter.
+
     summary = Summary.objects.filter(pk=UUID(job.subject)).first()
     if summary is None or summary.through >= summary.wanted_through:
         return
