@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from companion.chat.models import Feedback, Title
-from companion.chat.recipes import Recipe
+from companion.chat.recipes import Link, Recipe
 from companion.console.samples.usage import sample_turn
 from companion.review.handlers import scan_for_details
 from companion.review.models import Scan
@@ -67,7 +67,8 @@ def _add_pool(user, texts, chance, start, memories):
         fields = {"owner": user, "conversation": conversation, "time": start + STEP * place}
         if place % 2:
             told, tail = [*hot, chance.choice(memories).pk], [(each.pk, "0" * 6) for each in pool[-20:]]
-            recipe = Recipe(start.isoformat(), "", "", "", hot, [], told, [], False, None, tail, [], [], [])
+            recalled = [Link("message", each.pk) for each in chance.choices(pool, k=2)]
+            recipe = Recipe(start.isoformat(), "", "", "", hot, [], told, [], False, None, tail, [], recalled, [])
             fields |= recipe.as_fields() | {"role": "assistant", "answers": pool[-1], "text": text}
         else:
             detail = chance.choice(WITH_DETAILS).format(place) if place % 40 == 0 else ""
@@ -101,7 +102,8 @@ def _copy_pool(user, first):
             WHERE owner_id = {user.pk} GROUP BY 1, 2
         """)
         ids = {"id": "id + shift", "answers_id": "answers_id + shift", "conversation_id": conversation("id")}
-        _copy(Message, "id", first, **ids, time=later("time"))
+        drew_on = "ARRAY(SELECT unnest(drew_on_messages) + shift)"
+        _copy(Message, "id", first, **ids, time=later("time"), drew_on_messages=drew_on)
         cursor.execute("SELECT setval('memory_message_id_seq', max(id)) FROM memory_message")
         _copy(Piece, "message_id", first)
         _copy(Fact, "message_id", first, conversation_id=conversation("message_id"), replacement_id="NULL")

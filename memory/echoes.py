@@ -2,14 +2,34 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import chain
 
-from django.db.models import Min, Q
+from django.db.models import Q
 
 from memory.models import Memory, Message
 from memory.recall import messages_with_terms, similar_memories
+from memory.recall.rows import fetch
 
 _SAME_THING = 0.7  # The cosine from which another memory is offered with one being forgotten.
 _MOST_OFFERED = 50
+
+# The suspects that follow, in their conversation, one of the messages or a reply that drew on any of this.
+# Each id is looked up alone: `&&` would compare every reply with every id of a long conversation.
+_TOLD = """
+    WITH carriers AS (
+        SELECT conversation_id, id FROM memory_message WHERE id = ANY(%(messages)s::bigint[])
+        UNION ALL
+        SELECT m.conversation_id, m.id FROM unnest(%(messages)s::bigint[]) given(id)
+        JOIN memory_message m ON m.drew_on_messages @> ARRAY[given.id]
+        UNION ALL
+        SELECT m.conversation_id, m.id FROM unnest(%(memories)s::bigint[]) given(id)
+        JOIN memory_message m ON m.drew_on_memories @> ARRAY[given.id]
+    ), since AS MATERIALIZED (
+        SELECT conversation_id, min(id) AS first FROM carriers GROUP BY conversation_id
+    )
+    SELECT m.id FROM memory_message m JOIN since USING (conversation_id)
+    WHERE m.id = ANY(%(suspects)s::bigint[]) AND m.id >= since.first
+"""
 
 
 def replies_repeating(owner_id: int, *, memories: Collection[Memory], messages: Collection[Message]) -> set[int]:
@@ -28,19 +48,16 @@ def replies_repeating(owner_id: int, *, memories: Collection[Memory], messages: 
         suspects |= _holding(by_term, share=0.5)
         restating |= _holding(by_term, share=0.75)
     answers = Message.objects.filter(answers__in=message_ids).values_list("pk", flat=True)
-    return _told(owner_id, suspects, message_ids, [memory.pk for memory in memories]) | restating | set(answers)
+    return _told(suspects, message_ids, [memory.pk for memory in memories]) | restating | set(answers)
 
 
-def _told(owner_id: int, suspects: set[int], message_ids: set[int], memory_ids: list[int]) -> set[int]:
+def _told(suspects: set[int], message_ids: set[int], memory_ids: list[int]) -> set[int]:
     """The suspects whose model was given the thing, first-hand or through another reply that repeats it."""
     found: set[int] = set()
     spreading = message_ids
     while suspects:
-        drew_on_it = Q(drew_on_messages__overlap=list(spreading)) | Q(drew_on_memories__overlap=memory_ids)
-        carriers = Message.objects.filter(Q(pk__in=spreading) | drew_on_it, owner_id=owner_id)
-        since = dict(carriers.values_list("conversation").annotate(first=Min("pk")))
-        places = Message.objects.filter(pk__in=suspects, conversation__in=since).values_list("pk", "conversation")
-        spreading = {pk for pk, conversation in places if pk >= since[conversation]}
+        given = {"messages": list(spreading), "memories": memory_ids, "suspects": list(suspects)}
+        spreading, memory_ids = {pk for (pk,) in fetch(_TOLD, given)}, []
         if not spreading:
             break
         found |= spreading
@@ -49,8 +66,8 @@ def _told(owner_id: int, suspects: set[int], message_ids: set[int], memory_ids: 
 
 
 def _holding(holders_by_term: Collection[Iterable[int]], *, share: float) -> set[int]:
-    counts = Counter(message_id for holders in holders_by_term for message_id in holders)
-    return {message_id for message_id, count in counts.items() if count >= share * len(holders_by_term)}
+    counts, enough = Counter(chain.from_iterable(holders_by_term)), share * len(holders_by_term)
+    return {message_id for message_id, count in counts.items() if count >= enough}
 
 
 def other_mentions(memory: Memory) -> tuple[list[Memory], list[Message]]:

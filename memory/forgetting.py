@@ -98,7 +98,8 @@ def learnt_only_from(messages: QuerySet[Message]) -> QuerySet[Memory]:
 @transaction.atomic
 def erase_messages(owner_id: int, doomed: QuerySet[Message], *, keep: QuerySet[Memory] | None = None) -> None:
     lock_owner(owner_id)
-    messages = list(doomed.only("role", "text"))
+    # A conversation's own `messages` would fetch its id for each row, were it left out.
+    messages = list(doomed.only("conversation", "role", "text"))
     ids = [message.pk for message in messages]
     memories = list(learnt_only_from(doomed).exclude(pk__in=keep if keep is not None else ()))
     echoes = replies_repeating(owner_id, memories=memories, messages=messages).difference(ids)

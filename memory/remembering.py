@@ -18,6 +18,7 @@ from accounts.models import User
 from engine.learning.claims import gist
 from engine.learning.rubric import assess
 from engine.text import fold, squeeze
+from memory.contacts import contacts_of
 from memory.derived import drop_headers, drop_persona_from, drop_summaries_of, owe_persona
 from memory.locks import lock_owner
 from memory.models import Memory, Message, Rejection, Revision, Source
@@ -48,6 +49,7 @@ def draft_memory(owner_id: int, text: str, *, kind: str | None, importance: int 
         owner_id=owner_id,
         text=text,
         fingerprint=fingerprint(text),
+        contacts=contacts_of(owner_id, text),
         kind=str(kind or rubric.kind),
         importance=importance or rubric.importance,
         safety=rubric.safety,
@@ -162,7 +164,7 @@ def _reword(memory: Memory, text: str, author: str) -> None:
         # The old date belonged to the old words.
         memory.expires_at, memory.stated_at = None, timezone.now()
     memory.text, memory.fingerprint, memory.author = draft.text, draft.fingerprint, author
-    memory.safety, memory.sensitive = draft.safety, draft.sensitive
+    memory.safety, memory.sensitive, memory.contacts = draft.safety, draft.sensitive, draft.contacts
 
 
 def _outdate(memory: Memory) -> None:

@@ -4,24 +4,20 @@ import math
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import Any
 
-from django.db.models import BooleanField, Case, ExpressionWrapper, F, FloatField, Q, QuerySet, Sum, When, Window
-from django.db.models.functions import Greatest
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.policy import Policy
-from engine.kinds import Kind
 from memory.models import Memory
-from memory.models.memories import Author
+from memory.models.memories import BEST_FIRST, BY_MODEL, LASTING, MERIT, MERIT_STEP, Author
+from memory.queries import written_once
 
 TRIVIA_FADES_AFTER = timedelta(days=90)
 PAST_PLAN_FADES_AFTER = timedelta(days=14)
-# Among memories that a model rated alike, these say more about a person.
-_KIND_BONUS = {Kind.IDENTITY: 0.4, Kind.RELATIONSHIP: 0.4, Kind.HEALTH: 0.3, Kind.PLAN: 0.2}
-
-LASTING = Q(pinned=True) | Q(safety=True) | Q(kind=Kind.BOUNDARY)
-# These take the hot places first, unless someone has rated them low.
-FIRST_IN_LINE = Q(pinned=True) | (LASTING & Q(importance__gte=4))
+# A model's ratings are judged by this many of its latest.
+_RATINGS = 200
 
 
 class Tier(StrEnum):
@@ -41,26 +37,42 @@ def is_cold(now: datetime) -> Q:
     return Q(superseded_at__isnull=False) | (~LASTING & (unused_trivia | past_plan))
 
 
-def ranked_memories(owner_id: int) -> QuerySet[Memory]:
-    """The memories that are not cold, best first."""
+def best_memories(owner_id: int, wanted: Q, count: int) -> list[Memory]:
+    """The best of those that are not cold, best first."""
     now = timezone.now()
-    rated_by_model = Q(author=Author.MODEL)
-    # How far this user's model overrates, shrunk while it has rated few. What a person rated is taken at its word.
-    excess = Window(Sum(Case(When(rated_by_model, then=F("importance") - 3), default=0, output_field=FloatField())))
-    rated = Window(Sum(Case(When(rated_by_model, then=1), default=0, output_field=FloatField())))
-    bonus = Case(*(When(kind=kind, then=value) for kind, value in _KIND_BONUS.items()), default=0.0)
-    repeated = Case(When(strength__gte=3, then=0.5), When(strength=2, then=0.25), default=0.0)
-    correction = bonus + repeated - Greatest(excess / (rated + 5.0), 0.0)
-    return (
-        current_memories(owner_id)
-        .exclude(is_cold(now))
-        .filter(Q(expires_at=None) | Q(expires_at__gte=now) | Q(pinned=True) | Q(safety=True))
-        .annotate(
-            first=ExpressionWrapper(FIRST_IN_LINE, BooleanField()),
-            weight=F("importance") + Case(When(rated_by_model, then=correction), default=0.0),
-        )
-        .order_by("-pinned", "-first", "-weight", "-stated_at", "-id")
-    )
+    best = _best_of_each_author(owner_id, now, wanted=wanted, count=count)
+    by_model = {memory for memory in best if memory.author == Author.MODEL}
+    # What a person rated is taken at its word.
+    excess = _overrating(owner_id, now) if 0 < len(by_model) < len(best) else 0
+
+    def standing(memory: Any) -> tuple[float, datetime, int]:
+        return memory.merit - MERIT_STEP * excess * (memory in by_model), memory.stated_at, memory.pk
+
+    return sorted(best, key=standing, reverse=True)[:count]
+
+
+def _overrating(owner_id: int, now: datetime) -> float:
+    """How far this user's model overrates, shrunk while it has rated few."""
+    ratings = _latest_ratings(owner_id, now)
+    return max(sum(importance - 3 for (importance,) in ratings) / (len(ratings) + 5), 0)
+
+
+def _in_play(owner_id: int, now: datetime) -> QuerySet[Memory]:
+    unexpired = Q(expires_at=None) | Q(expires_at__gte=now) | Q(pinned=True) | Q(safety=True)
+    return current_memories(owner_id).filter(unexpired, ~is_cold(now))
+
+
+@written_once
+def _best_of_each_author(owner_id: int, now: datetime, *, wanted: Q, count: int) -> QuerySet[Memory]:
+    """Each half reads the start of an index."""
+    ranked = _in_play(owner_id, now).filter(wanted).order_by(*BEST_FIRST).values("pk")
+    best = ranked.filter(BY_MODEL)[:count].union(ranked.filter(~BY_MODEL)[:count], all=True)
+    return Memory.objects.filter(pk__in=best).annotate(merit=MERIT)
+
+
+@written_once
+def _latest_ratings(owner_id: int, now: datetime) -> QuerySet[Memory, tuple[int]]:
+    return _in_play(owner_id, now).filter(BY_MODEL).order_by("-pk").values_list("importance")[:_RATINGS]
 
 
 def hot_places(policy: Policy, inject_size: int) -> int:
@@ -79,7 +91,8 @@ def may_stand_in_header(policy: Policy) -> Q:
 
 
 def hot_memories(owner_id: int, policy: Policy, inject_size: int) -> list[Memory]:
-    return list(ranked_memories(owner_id).filter(may_stand_in_header(policy))[: hot_places(policy, inject_size)])
+    places = hot_places(policy, inject_size)
+    return best_memories(owner_id, may_stand_in_header(policy), places) if places else []
 
 
 def tiers_of(memories: Collection[Memory], hot: Collection[Memory]) -> dict[int, Tier]:

@@ -10,6 +10,7 @@ from memory.models import Conversation, Message
 from memory.recall import messages_with_terms
 
 _MOST_MATCHES = 2000
+_MOST_SCANNED = 2000
 
 
 def titled_conversations(user: User) -> QuerySet[Conversation]:
@@ -23,13 +24,14 @@ def titled_conversations(user: User) -> QuerySet[Conversation]:
 
 
 def conversations_about(user: User, query: str) -> QuerySet[Conversation]:
-    """The index finds other forms of the words, and either Chinese script. The scan finds part of a word."""
+    """The index finds other forms of the words, and either Chinese script. A scan of the latest finds part of one."""
     holders = [said | replied for said, replied in messages_with_terms(user.pk, query).values()]
     with_all = sorted(set.intersection(*holders))[-_MOST_MATCHES:] if holders else []
-    matching = Message.objects.filter(Q(pk__in=with_all) | Q(text__icontains=query), owner=user)
-    return titled_conversations(user).filter(
-        Q(shown_title__icontains=query) | Q(pk__in=matching.values("conversation"))
-    )
+    messages = Message.objects.filter(owner=user)
+    too_old = messages.order_by("-pk").values_list("pk", flat=True)[_MOST_SCANNED:].first() or 0
+    places = messages.values("conversation")
+    matching = places.filter(pk__in=with_all).union(places.filter(pk__gt=too_old, text__icontains=query))
+    return titled_conversations(user).filter(Q(pk__in=matching) | Q(shown_title__icontains=query))
 
 
 @transaction.atomic

@@ -59,6 +59,16 @@ def relate(new: Claim, old: Claim, cue: Cue = Cue.NONE, *, just_said: bool = Fal
     return Relation.REPEATS if one_taste else Relation.DIFFERS
 
 
+def points_of_contact(claim: Claim) -> frozenset[str]:
+    """Two claims that share none of these differ. They are stored: after a change, clear `Memory.contacts`."""
+    slots = {*claim.loose_slots, *(_WORK if claim.left_work else ())}
+    return claim.terms | claim.subject | claim.replaced | terms(claim.text) | set(map(slot_contact, slots))
+
+
+def slot_contact(slot: str) -> str:
+    return f"slot {slot}"
+
+
 def may_replace(new: Claim, old: Claim, cue: Cue) -> bool:
     """Whether to believe a model that says so."""
     signalled = cue in (Cue.CHANGES, Cue.CORRECTS) or new.holds != old.holds
@@ -141,7 +151,7 @@ def _fills_slot_anew(new: Claim, old: Claim, signalled: bool) -> bool:
 
 
 def _says_all_of(fuller: Claim, other: Claim) -> bool:
-    if not other.terms or (other.dates and other.dates != fuller.dates):
+    if not (fuller.terms and other.terms) or (other.dates and other.dates != fuller.dates):
         return False
     if other.slots and fuller.slots.items() >= other.slots.items() and len(other.phrases) <= 2:
         return True

@@ -6,6 +6,7 @@ from datetime import date
 from engine.learning.claims import Claim
 from engine.learning.commands import first_sentence
 from engine.learning.extraction import Candidate, by_rule
+from engine.learning.reconcile import slot_contact
 from engine.learning.statements import Statement, make_statement, read_statements
 from engine.learning.terms import terms
 
@@ -30,9 +31,19 @@ def plain_facts(text: str, today: date) -> list[Statement]:
     return [item for item in read_statements(text, today) if isinstance(item, Statement) and item.clear]
 
 
+def topic_contacts(topic: str) -> frozenset[str]:
+    """A text that has any share of the topic has one of these among its `points_of_contact`."""
+    wanted = _wanted(topic)
+    return wanted | {slot_contact(slot) for slot, word in _SLOT_WORDS.items() if word in wanted}
+
+
+def _wanted(topic: str) -> frozenset[str]:
+    return terms(topic) - _VAGUE
+
+
 def share_named(topic: str, text: str) -> float:
     """How much of what the user wants forgotten is in the text, from 0 to 1."""
-    wanted = terms(topic) - _VAGUE
+    wanted = _wanted(topic)
     claim, found = Claim(text), wanted & terms(text)
     # "Where I work" is answered by "Is a nurse", which does not hold the word.
     found |= {word for slot, word in _SLOT_WORDS.items() if word in wanted and slot in claim.slots}

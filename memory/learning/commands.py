@@ -9,9 +9,9 @@ from accounts.policy import policy_for
 from engine.details import holds_secret
 from engine.learning.commands import Forget, Remember, read_command
 from engine.learning.extraction import Candidate, by_rule
-from engine.learning.requested import plain_facts, share_named, to_remember
-from engine.learning.rubric import assess
-from memory.learning.reading import users_day
+from engine.learning.requested import plain_facts, share_named, to_remember, topic_contacts
+from memory.contacts import in_contact
+from memory.learning.reading import may_keep, users_day
 from memory.learning.shelf import Shelf
 from memory.locks import lock_owner
 from memory.models import Memory, Message, Source
@@ -55,7 +55,7 @@ def _remember(user: User, message: Message, command: Remember) -> list[Notice]:
         return [{"kind": "not_remembered", "reason": "too_long"}]
     # The job skips this message, so its other plain facts are kept here.
     others = [by_rule(statement) for statement in plain_facts(command.before, today)]
-    others = [other for other in others if policy_for(user).sensitive_topics or not assess(other.text).sensitive]
+    others = [other for other in others if may_keep(user, other.text)]
     return [{"kind": "remembered", "memory": memory.pk} for memory in _keep(user, source, others, requested)]
 
 
@@ -70,7 +70,7 @@ def _why_not(user: User, source: Message, text: str) -> str | None:
     if holds_secret(text):
         return "secret"
     # It would be kept but never used, and someone with an allergy must not be left to think otherwise.
-    return "sensitive" if assess(text).sensitive and not policy.sensitive_topics else None
+    return None if may_keep(user, text) else "sensitive"
 
 
 @transaction.atomic
@@ -112,8 +112,11 @@ def _said_about(topic: str, hits: list[Hit]) -> list[int]:
 
 
 def _known_about(user: User, topic: str, hits: list[Hit]) -> list[int]:
-    # Past ones too: they can still be looked up.
-    memories = user.memories.order_by("-pk").values_list("pk", "text")
+    with transaction.atomic():
+        lock_owner(user.pk)
+        # Past ones too: they can still be looked up.
+        near = in_contact(user.pk, topic_contacts(topic), with_past=True)
+    memories = user.memories.filter(pk__in=near).order_by("-pk").values_list("pk", "text")
     # "My medicine" shares no word with "Takes warfarin".
     by_meaning = [hit.id for hit in hits if hit.kind == "memory" and hit.relevance >= RELEVANT]
     return _best({pk: share_named(topic, text) for pk, text in memories}) or by_meaning[:MOST_OFFERED]

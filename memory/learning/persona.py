@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from constance import config
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Length
+from django.db.models.lookups import LessThanOrEqual
 
 from accounts.models import User
 from accounts.policy import policy_for
@@ -17,12 +19,16 @@ from gateway.models import Purpose
 from memory.locks import lock_owner
 from memory.models import Memory, PersonaSentence
 from memory.recall.embedding import embedder
-from memory.tiers import current_memories, hot_memories, ranked_memories
+from memory.tiers import best_memories, current_memories, hot_memories
 
 # Enough to fill the persona though some say the same.
 CANDIDATES = 2 * persona.MOST_MEMORIES
 ANSWER_OVERHEAD = 30
 TRIVIA = 2
+# Plans pass, and boundaries must be sent word for word.
+_FIT = Q(LessThanOrEqual(Length("text"), persona.LONGEST_MEMORY), sensitive=False, expires_at=None) & ~Q(
+    kind__in=[Kind.BOUNDARY, Kind.HEALTH]
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +88,7 @@ def _top_meanings(user: User) -> list[Meaning]:
 
 
 def _candidates(user: User) -> list[Memory]:
-    # Plans pass, and boundaries must be sent word for word.
-    lasting = current_memories(user.pk).filter(sensitive=False, expires_at=None)
-    fit = lasting.exclude(kind__in=[Kind.BOUNDARY, Kind.HEALTH]).annotate(length=Length("text"))
-    best = ranked_memories(user.pk).filter(pk__in=fit.filter(length__lte=persona.LONGEST_MEMORY).values("pk"))
-    return [memory for memory in best[:CANDIDATES] if persona.describes_a_person(memory.text)]
+    return [memory for memory in best_memories(user.pk, _FIT, CANDIDATES) if persona.describes_a_person(memory.text)]
 
 
 def _grouped(user: User, meanings: list[Meaning]) -> list[Group]:

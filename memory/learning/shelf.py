@@ -1,7 +1,8 @@
 """Fit new memories among those that a user has."""
 
+from collections.abc import Collection
 from datetime import datetime, time, timedelta
-from functools import cached_property
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from accounts.models import User
@@ -10,7 +11,8 @@ from engine.learning.claims import Claim
 from engine.learning.corrections import Correction, amend
 from engine.learning.cues import Cue
 from engine.learning.extraction import Candidate
-from engine.learning.reconcile import Relation, may_repeat, may_replace, relate
+from engine.learning.reconcile import Relation, may_repeat, may_replace, points_of_contact, relate
+from memory.contacts import in_contact
 from memory.models import Memory, Message, Source
 from memory.models.memories import Author
 from memory.remembering import is_rejected, remember, strengthen, supersede
@@ -25,17 +27,17 @@ class Shelf:
 
     def __init__(self, user: User) -> None:
         self._user = user
-
-    @cached_property
-    def _claims(self) -> dict[Memory, Claim]:
-        return {memory: Claim(memory.text) for memory in current_memories(self._user.pk).order_by("pk")}
+        self._claim = cache(Claim)
+        self._in_hand: dict[int, Memory] = {}
 
     def add(self, candidate: Candidate, message: Message, *, on_request: bool = False) -> Memory | None:
         """The current memory that now says it. None if it was rejected, or is already out of date."""
         if not on_request and is_rejected(self._user.pk, candidate.text):
             return None
-        claim, just_said = Claim(candidate.text), self._just_said(message)
-        relations = {old: self._relate(candidate, claim, old, message, old in just_said) for old in self._claims}
+        claim, just_said = self._claim(candidate.text), self._just_said(message)
+        near = [*in_contact(self._user.pk, points_of_contact(claim)), candidate.repeats, candidate.replaces]
+        known = self._current([*near, *(old.pk for old in just_said)])
+        relations = {old: self._relate(candidate, claim, old, message, old in just_said) for old in known}
         replaced = [old for old, relation in relations.items() if relation is Relation.REPLACES]
         repeated = next((old for old, relation in relations.items() if relation is Relation.REPEATS), None)
         if repeated:
@@ -44,12 +46,12 @@ class Shelf:
             extended = [old for old, relation in relations.items() if relation is Relation.EXTENDS]
             memory = self._store(candidate, message, least_importance=max((m.importance for m in extended), default=1))
             if newer := next((old for old in replaced if old.stated_at > message.time and old != memory), None):
-                self._retire(memory, newer)
+                supersede(memory, newer)
                 return None
             replaced += extended
         for old in replaced:
             if old != memory and old.stated_at <= message.time and old.author == Author.MODEL and not old.pinned:
-                self._retire(old, memory)
+                supersede(old, memory)
         return memory
 
     def correct(self, correction: Correction, message: Message) -> Memory | None:
@@ -59,7 +61,7 @@ class Shelf:
                 candidate = Candidate(text, Kind(old.kind), old.importance, Cue.CORRECTS, correction.last_day)
                 memory = self._store(candidate, message, expires_at=old.expires_at)
                 if not old.pinned and memory != old:
-                    self._retire(old, memory)
+                    supersede(old, memory)
                 return memory
         return None
 
@@ -68,11 +70,17 @@ class Shelf:
         said = Message.objects.filter(owner=self._user, role=Message.Role.USER, pk__lte=message.pk)
         latest = said.order_by("-pk").values("pk")[:2]
         links = Source.objects.filter(message__in=latest, message__time__gte=message.time - JUST_NOW)
-        ids = set(links.values_list("memory_id", flat=True))
-        return [memory for memory in self._claims if memory.pk in ids]
+        return self._current(list(links.values_list("memory_id", flat=True)))
+
+    def _current(self, ids: Collection[int | None]) -> list[Memory]:
+        return list(map(self._one_of, current_memories(self._user.pk).filter(pk__in=ids).order_by("pk")))
+
+    def _one_of(self, memory: Memory) -> Memory:
+        """One object for each row, so that a caller sees when a memory that it was given is superseded."""
+        return self._in_hand.setdefault(memory.pk, memory)
 
     def _relate(self, candidate: Candidate, claim: Claim, old: Memory, message: Message, just_said: bool) -> Relation:
-        known = self._claims[old]
+        known = self._claim(old.text)
         relation = relate(claim, known, candidate.cue, just_said=just_said)
         if relation is Relation.REPLACES and old.stated_at == message.time and candidate.cue is Cue.NONE:
             return Relation.DIFFERS  # Said in one breath, so both hold.
@@ -86,7 +94,7 @@ class Shelf:
 
     def _repeat(self, memory: Memory, claim: Claim, message: Message) -> Memory:
         # "I have a dog" is no source for the dog's name: it would keep the name alive once its real source is deleted.
-        known = self._claims[memory]
+        known = self._claim(memory.text)
         says_all = known.names.union(known.numbers) <= claim.terms and (claim.dates or not known.dates)
         return strengthen(memory, [message] if says_all else [], message.time)
 
@@ -105,9 +113,4 @@ class Shelf:
             stated_at=message.time,
             expires_at=expires_at,
         )
-        self._claims[memory] = Claim(memory.text)
-        return memory
-
-    def _retire(self, old: Memory, new: Memory) -> None:
-        supersede(old, new)
-        del self._claims[old]
+        return self._one_of(memory)

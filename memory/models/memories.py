@@ -3,8 +3,9 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, F, Q, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -29,13 +30,35 @@ class Author(models.TextChoices):
     STAFF = "staff", _("Staff")
 
 
+BY_MODEL = Q(author="model")
+LASTING = Q(pinned=True) | Q(safety=True) | Q(kind=Kind.BOUNDARY.value)
+# These take the hot places first, unless someone has rated them low.
+FIRST_IN_LINE = Q(pinned=True) | (LASTING & Q(importance__gte=4))
+# A step of importance.
+MERIT_STEP = 100
+# Among memories that a model rated alike, these say more about a person.
+_KIND_BONUS = {Kind.IDENTITY: 40, Kind.RELATIONSHIP: 40, Kind.HEALTH: 30, Kind.PLAN: 20}
+_bonus = Case(*(When(kind=kind.value, then=value) for kind, value in _KIND_BONUS.items()), default=0)
+_repeated = Case(When(strength__gte=3, then=50), When(strength=2, then=25), default=0)
+MERIT = (
+    Case(When(pinned=True, then=20 * MERIT_STEP), When(FIRST_IN_LINE, then=10 * MERIT_STEP), default=0)
+    + F("importance") * MERIT_STEP
+    + Case(When(BY_MODEL, then=_bonus + _repeated), default=0)
+)
+BEST_FIRST = MERIT.desc(), F("stated_at").desc(), F("id").desc()
+
+
 class Memory(models.Model):
     MAX_LENGTH = 1000
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memories", verbose_name=_("user"))
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="memories", db_index=False, verbose_name=_("user")
+    )
     text = models.CharField(max_length=MAX_LENGTH)
     # A hash of the text, less its case, script, spacing and punctuation.
     fingerprint = models.CharField(max_length=64)
+    # Hashes of what it is about, by which `memory.contacts` finds it. Null until they are worked out.
+    contacts = ArrayField(models.BigIntegerField(), null=True, blank=True)
     kind = models.CharField(_("kind"), max_length=12, choices=KIND_LABELS, default=Kind.FACT.value)
     importance = models.PositiveSmallIntegerField(_("importance"), default=3)
     # Who last wrote or rated it. The model may change only its own.
@@ -63,6 +86,13 @@ class Memory(models.Model):
     class Meta:
         verbose_name = _("memory")
         verbose_name_plural = _("memories")
+        indexes = [
+            GinIndex(fields=["contacts"], fastupdate=False, name="memory_contacts"),
+            models.Index(fields=["owner"], condition=Q(contacts=None), name="memory_without_contacts"),
+            models.Index(F("owner"), *BEST_FIRST, condition=Q(superseded_at=None) & BY_MODEL, name="best_by_model"),
+            models.Index(F("owner"), *BEST_FIRST, condition=Q(superseded_at=None) & ~BY_MODEL, name="best_by_person"),
+            models.Index(fields=["owner", "id"], name="memory_by_owner"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["owner", "fingerprint"], condition=Q(superseded_at__isnull=True), name="remembered_once"

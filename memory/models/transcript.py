@@ -2,6 +2,7 @@ import uuid
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -72,6 +73,8 @@ class Message(models.Model):
             models.Index(fields=["owner", "id"]),
             models.Index(fields=["conversation"], condition=Q(to_learn=True), name="message_to_learn"),
             models.Index(fields=["heartbeat"], condition=Q(status="streaming"), name="message_streaming"),
+            # Every look-up reads the whole pending list, so it is as short as it may be.
+            GinIndex(fields=["drew_on_memories", "drew_on_messages"], gin_pending_list_limit=64, name="drew_on"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from engine.learning.claims import Claim
+from engine.learning.reconcile import Relation, relate
 from memory.forgetting import delete_message, reject_memory
 from memory.models import Memory, Source
 from memory.recall import search
@@ -138,3 +140,7 @@ def test_a_vaguer_repeat_does_not_keep_a_deleted_name_alive(chat, alice, named_f
     delete_message(said[texts[0]], actor=alice)
 
     assert not Memory.objects.filter(text__contains="Bo").exists()
+
+
+def test_a_denial_differs_from_one_of_filler_words_alone():
+    assert relate(Claim("Does not like olives"), Claim("Is not well")) is Relation.DIFFERS

@@ -19,9 +19,9 @@ from companion.chat.standing import hot_now, tiers_now
 from memory.echoes import other_mentions
 from memory.forgetting import forget
 from memory.models import Memory, Message
-from memory.models.memories import KIND_LABELS
+from memory.models.memories import FIRST_IN_LINE, KIND_LABELS
 from memory.remembering import edit_memory, remember
-from memory.tiers import FIRST_IN_LINE, current_memories, is_cold, may_stand_in_header, tiers_of
+from memory.tiers import current_memories, is_cold, may_stand_in_header, tiers_of
 
 LISTED = 50
 
