@@ -15,7 +15,7 @@ from gateway.models import Usage
 from memory.details import note_details
 from memory.facts import record_facts
 from memory.locks import lock_owner
-from memory.models import Conversation, DetailPlace, Fact, IndexChange, Job, Memory, Message, Piece, Source
+from memory.models import Conversation, DetailPlace, Fact, Job, Memory, Message, Piece, Source
 from memory.recall import index_some, note_changed
 from memory.recall.changes import log_change
 from memory.remembering import draft_memory
@@ -140,6 +140,5 @@ def _link(user, memories, first):
         for place, each in enumerate(conversations)
     )
     log_change(user.pk, list(range(first, first + MESSAGES)), to_embed=False)
-    scanned = {"change": IndexChange.objects.latest("pk").pk, "message": first + MESSAGES, "memory": memories[-1].pk}
-    Scan.objects.filter(owner=user).update(**scanned)
+    Scan.objects.filter(owner=user).update(message=first + MESSAGES, memory=memories[-1].pk)
     Job.objects.filter(owner=user).delete()

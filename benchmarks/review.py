@@ -18,7 +18,7 @@ def grow(busy):
     from accounts.models import AuditEvent, User
     from companion.safety.models import CrisisFlag
     from gateway.models import Usage
-    from memory.models import IndexChange, Memory, Message
+    from memory.models import Memory, Message
 
     first_user, last_message = User.objects.order_by("pk").last().pk + 1, Message.objects.order_by("pk").last().pk
     multiply(User, USERS, username="'user-' || n", is_staff="false", is_superuser="false")
@@ -29,7 +29,6 @@ def grow(busy):
     multiply(Message, 2 * TURNS, owner_id=owner, answers_id=answers, text="source.text || ' (' || mod(n, 99) || ')'")
     multiply(Memory, MEMORIES, owner_id=anyone, fingerprint="n::text")
     multiply(AuditEvent, AUDIT, actor_id=anyone, subject_user_id=anyone)
-    multiply(IndexChange, 10 * USERS, owner_id=anyone)
     multiply(CrisisFlag, CRISES, owner_id=anyone)
     Usage.objects.create(purpose="chat", input_tokens=500)
     multiply(Usage, USAGE, user_id=anyone, reply_id=f"{last_message} + 1 + n")
@@ -85,7 +84,7 @@ def report():
 
     from accounts.actions import create_account
     from companion.review.demo import fill_queues
-    from companion.review.finding import owe_scans, queue_reports
+    from companion.review.finding import queue_reports
     from engine.details import find_details
     from memory.redacting import redact
 
@@ -101,7 +100,7 @@ def report():
     for path, few in small.items():
         taken, queries = open_page(client, path)
         print(f"{taken:9.0f} {queries:7} {few:8}  {path}{'  SLOW' * (taken > LIMIT_MS)}")
-    timed("The timer's look when nothing is new", lambda: (queue_reports(), owe_scans()))
+    timed("The timer's look when nothing is new", queue_reports)
     card = find_details("My card is 4111 1111 1111 1111")
     timed(f"A redaction through {ONE_USERS_MESSAGES:,} messages", lambda: redact(busy, card, actor=reviewer))
 

@@ -53,7 +53,7 @@ def sample_turn(conversation: Conversation, said: str, answer: str) -> tuple[Mes
 
 
 def find_now(user: User) -> None:
-    """What the timer would find in a few seconds."""
+    """What the worker and the timer would soon find."""
     while scan(user):
         pass
     queue_reports()

@@ -1,11 +1,11 @@
-"""Fill the queues. The timer starts all of it, so a chat turn pays nothing."""
+"""Fill the queues. The indexer and the timer start all of it, so a chat turn pays nothing."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.crypto import salted_hmac
 
 from accounts.models import User
@@ -16,11 +16,12 @@ from engine.details import Detail, find_details
 from engine.text import fold
 from memory.jobs import owe
 from memory.locks import lock_owner
-from memory.models import IndexChange, Memory, Message, Revision
+from memory.models import Memory, Message, Revision
 
 Subject = Memory | Message
 
 SLICE = 500
+_LONGEST_QUIET_SECONDS = 20
 # With one of these a stranger can take money or an identity.
 _URGENT_KINDS = {"secret", "card", "bank", "id"}
 _REPORTED = {Feedback.Kind.FORGOT: Urgency.LOW, Feedback.Kind.REPORT: Urgency.NORMAL}
@@ -28,26 +29,21 @@ _REPORTED = {Feedback.Kind.FORGOT: Urgency.LOW, Feedback.Kind.REPORT: Urgency.NO
 _PHONE_END = 8
 
 
-def owe_scans() -> None:
-    changes = IndexChange.objects.filter(owner=OuterRef("pk"), pk__gt=OuterRef("scanned"))
-    behind = User.objects.alias(scanned=Coalesce("scan__change", 0)).filter(Exists(changes))
-    for owner_id in behind.exclude(job__kind="review").values_list("pk", flat=True):
-        owe("review", owner_id)
+def owe_scan(owner_id: int) -> None:
+    """Changes come in bursts, so it waits for a quiet time as learning does, but never for long."""
+    if User.objects.filter(pk=owner_id).exists():
+        owe("review", owner_id, after_seconds=min(settings.LEARN_AFTER_SECONDS, _LONGEST_QUIET_SECONDS))
 
 
 def scan(owner: User) -> bool:
     """Look at a slice of what is new or reworded. True if more is left."""
     done = Scan.objects.filter(owner=owner).first() or Scan(owner=owner)
-    # Read first: a change that comes meanwhile is then owed again.
-    change = IndexChange.objects.filter(owner=owner).aggregate(last=Max("pk", default=0))["last"]
     edits = dict(Revision.objects.filter(memory__owner=owner, pk__gt=done.revision).values_list("pk", "memory"))
     memories = list(owner.memories.filter(pk__gt=done.memory).order_by("pk")[:SLICE])
     messages = list(_own_words(owner).filter(pk__gt=done.message).order_by("pk").only("text")[:SLICE])
     # The slow part, so it is done before the lock is taken.
     memory_ids = [*edits.values(), *(each.pk for each in memories if each.sensitive or find_details(each.text))]
     message_ids = [each.pk for each in messages if find_details(each.text)]
-    more = SLICE in (len(memories), len(messages))
-    done.change = done.change if more else change
     done.revision = max(edits, default=done.revision)
     done.memory = max((each.pk for each in memories), default=done.memory)
     done.message = max((each.pk for each in messages), default=done.message)
@@ -55,7 +51,7 @@ def scan(owner: User) -> bool:
         queue_details(owner, memory_ids=memory_ids, message_ids=message_ids)
         if User.objects.filter(pk=owner.pk).exists():
             done.save()
-    return more
+    return SLICE in (len(memories), len(messages))
 
 
 def _own_words(owner: User) -> QuerySet[Message]:

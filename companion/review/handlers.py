@@ -9,19 +9,24 @@ from accounts.models import User
 from companion.characters.models import Character
 from companion.chat.models import Feedback, Title
 from companion.reminders.models import Reminder
-from companion.review.finding import owe_scans, queue_details, queue_reports, scan
+from companion.review.finding import owe_scan, queue_details, queue_reports, scan
 from companion.review.models import Item, Queue
 from memory.derived import messages_dropped
 from memory.jobs import handles, owe
 from memory.models import Job
+from memory.recall.indexing import all_indexed
 from memory.redacting import redacted, rewrite
 from memory.sweeping import swept
 
 
 @receiver(swept)
-def fill_queues(**_: Any) -> None:
+def look_for_reports(**_: Any) -> None:
     queue_reports()
-    owe_scans()
+
+
+@receiver(all_indexed)
+def look_at_changes(owner_id: int, **_: Any) -> None:
+    owe_scan(owner_id)
 
 
 @handles("review", priority=80)

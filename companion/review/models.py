@@ -118,7 +118,6 @@ class Scan(models.Model):
     """The last of a user's rows, by id, that were searched for details."""
 
     owner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
-    change = models.BigIntegerField(default=0)
     message = models.BigIntegerField(default=0)
     memory = models.BigIntegerField(default=0)
     revision = models.BigIntegerField(default=0)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 
 from engine.recall.passages import passages
 from engine.recall.terms import plain
@@ -18,6 +19,9 @@ from memory.recall.rows import as_ids, load_texts
 # With long messages a slice ends early, so that it still takes only seconds.
 SLICE_CHARACTERS = 200_000
 _INDEXER_LOCKS = 1
+
+# Sent with `owner_id`, under the owner's lock, once all of a user's changes are embedded. It is for the layers above.
+all_indexed = Signal()
 
 
 @transaction.atomic
@@ -42,6 +46,7 @@ def index_some(owner_id: int) -> bool:
     if waiting.exists() or stale.exists():
         return False
     prune_changes(owner_id)
+    all_indexed.send(None, owner_id=owner_id)
     return True
 
 

@@ -21,7 +21,7 @@ from tests.helpers import learnt, tables_holding
 from tests.review.helpers import CARD, CRISES, DETAILS, PHONE, REPORTS, TURNS, listed, tick, turn, waiting
 
 
-def test_a_turn_leaves_the_finding_to_the_timer(chat):
+def test_a_turn_leaves_the_finding_to_the_worker(chat):
     chat.say(f"My phone is {PHONE}")
 
     assert not Item.objects.exists()
@@ -55,7 +55,6 @@ def test_a_long_history_is_read_in_slices_and_only_once(alice, monkeypatch):
 
     assert len(waiting()) == 10
     tick()
-    finding.owe_scans()
     assert not Job.objects.exists()
 
 
