@@ -46,6 +46,14 @@ def test_it_prints_its_address_and_the_admin_link_and_chats(instance):
     assert "kayak" not in instance.output() and "Traceback" not in instance.output()
 
 
+def test_a_short_command_loads_no_model_library(instance):
+    command = instance.manage("clearsessions", PYTHONPROFILEIMPORTTIME="1")
+
+    loaded = {line.rpartition("|")[2].strip() for line in command.stderr.splitlines()}
+    assert command.returncode == 0 and "django.db" in loaded
+    assert not loaded & {"pydantic_ai", "onnxruntime", "openvino", "matplotlib"}
+
+
 def test_a_second_launcher_on_the_same_data_gets_one_line(instance):
     second = instance.manage("runserver", str(free_port()))
 
