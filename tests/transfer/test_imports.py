@@ -194,6 +194,17 @@ def test_the_later_of_two_memories_holds_and_undo_restores_it(mover, days_ago, h
     assert current(mover.user) == ["Lives in Cork"]
 
 
+def test_a_dated_memory_is_compared_only_with_those_that_it_bears_on(mover, monkeypatch):
+    compared = []
+    monkeypatch.setattr("companion.transfer.adding.memories.relate", lambda *claims: compared.extend(claims))
+    for text in ("Lives in Cork", "Collects stamps"):
+        remember(mover.user, text)
+
+    upload(mover, b"text,date\nLives in Leeds,2020-01-01\n")
+
+    assert {claim.text for claim in compared} == {"Lives in Cork", "Lives in Leeds"}
+
+
 def test_undo_does_not_revive_a_memory_that_a_third_has_replaced(mover):
     oldest, _ = remember(mover.user, "Lives in Cork", author="model", stated_at=timezone.now() - timedelta(days=9000))
     job = upload(mover, as_json(samples.MEM0))

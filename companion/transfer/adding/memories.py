@@ -1,7 +1,11 @@
 """Add the memories that an account has never had."""
 
 from collections import defaultdict
+from functools import cache
+from itertools import chain
 from uuid import UUID
+
+from django.db.models import Exists, OuterRef
 
 from companion.transfer.adding.intake import Intake
 from companion.transfer.digests import digest, site_digest
@@ -9,8 +13,9 @@ from companion.transfer.models import Mark
 from engine.formats.problems import Reason
 from engine.formats.records import Erasure, Remembered
 from engine.learning.claims import Claim
-from engine.learning.reconcile import Relation, relate
+from engine.learning.reconcile import Relation, points_of_contact, relate
 from engine.text import squeeze
+from memory.contacts import in_contact
 from memory.derived import drop_headers, owe_persona
 from memory.models import Memory, Message, Rejection, Revision, Source
 from memory.models.memories import Author
@@ -112,17 +117,19 @@ def _retire_old_wording(record: Remembered, memory: Memory) -> None:
 
 def _settle_changes(intake: Intake, dated: list[Memory]) -> None:
     """Where the file and the account disagree, the one said later holds."""
-    if not dated:
+    from_file = intake.upload.marks.filter(kind=Mark.Kind.MEMORY, target=OuterRef("pk"))
+    theirs = current_memories(intake.owner.pk).exclude(Exists(from_file))
+    if not dated or not theirs.exists():
         return
-    from_file = intake.upload.marks.filter(kind=Mark.Kind.MEMORY).values("target")
-    others = list(current_memories(intake.owner.pk).exclude(pk__in=from_file))
-    claims = {memory: Claim(memory.text) for memory in (*others, *dated)}
-    for memory in dated:
-        for other in others:
+    claim = cache(Claim)
+    near = {memory: in_contact(intake.owner.pk, points_of_contact(claim(memory.text))) for memory in dated}
+    others = theirs.in_bulk(set(chain(*near.values())))
+    for memory, ids in near.items():
+        for other in (others[pk] for pk in ids if pk in others):
             old, new = sorted((memory, other), key=lambda each: each.stated_at)
             gives_way = old is memory or (old.author == Author.MODEL and not old.pinned)
             both_hold = not (old.superseded_at or new.superseded_at)
-            if gives_way and both_hold and relate(claims[new], claims[old]) is Relation.REPLACES:
+            if gives_way and both_hold and relate(claim(new.text), claim(old.text)) is Relation.REPLACES:
                 supersede(old, new)
 
 
