@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import Q, QuerySet
@@ -140,7 +141,7 @@ def _claim(full: list[range]) -> tuple[Job, range] | None:
         "priorities": [priority for _, priority in wanted],
         "bulk": BULK[0],
     }
-    while jobs := list(Job.objects.raw(_FIRST_FREE, asking | {"now": timezone.now()})):
+    while jobs := list[Any](Job.objects.raw(_FIRST_FREE, asking | {"now": timezone.now()})):
         for job in jobs:
             if _lease(job):
                 if len(jobs) > 1:  # This one may be slow, so the next gets a thread of its own.

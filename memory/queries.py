@@ -37,7 +37,7 @@ def written_once(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arg
         return rows, *rows.query.sql_with_params()
 
     @wraps(build)
-    def run(*values: Arguments.args, **shape: Arguments.kwargs) -> list[Row]:
+    def run(*values: Any, **shape: Any) -> list[Row]:
         try:
             rows, sql, parameters = write(*map(type, values), **shape)
         except EmptyResultSet:
