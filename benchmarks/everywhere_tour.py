@@ -168,6 +168,9 @@ def logins(visitor, staff, conversation):
     api("POST", "auth/logout/", token=device()[0])
     api("DELETE", f"me/devices/{device()[1]}/")
     visitor.submit(f"/accounts/settings/devices/{device()[1]}/")
+    new = {"password1": PASSWORD, "password2": PASSWORD}
+    visitor.submit("/accounts/settings/password/", oldpassword=PASSWORD, **new)
+    visitor.token = device()[0]  # A new password logs every other device out.
     visitor.submit("/accounts/logout/")
     api("POST", "me/password/", {"password": PASSWORD, "new_password": PASSWORD})
     visitor.log_in()
@@ -188,6 +191,7 @@ def imports(visitor, staff, conversation):
     visitor.open("/move/", "/move/imports/", f"/move/{made}/undo/", f"/move/{made}/learn/")
     api("POST", f"imports/{made}/learn/", jobs=True)
     api("DELETE", f"imports/{made}/learn/")
+    api("POST", f"imports/{made}/cancel/", note="too late", expect=409)
     api("POST", f"imports/{made}/undo/", jobs=True)
     made = imported()
     for step in "learn", "stop-learning", "cancel", "undo":
@@ -216,6 +220,7 @@ def admin(visitor, staff, conversation):
     }
     pages = {name: f"/admin/{name}/{pk}/" for name, pk in rows.items()}
     staff.open(*(f"/admin/{name}/?q={user.username}" for name in (*rows, "accounts/auditevent", "memory/job")))
+    staff.open("/admin/", f"/admin/search/?s={user.username}")
     staff.open(*(f"{page}change/" for page in pages.values()))
     staff.open(*(f"{pages['accounts/user']}{step}/" for step in ("delete", "history", "export", "reset-link")))
     staff.submit(f"{pages['review/turn']}change/", expect=200, reason=REASON)
@@ -238,11 +243,13 @@ def whole_history(visitor, staff, conversation):
     with tempfile.TemporaryDirectory() as folder:
         small = Path(folder, "small.jsonl")
         small.write_bytes(_small_file())
+        visitor.manage("remove_second_factor", name)
         visitor.manage("transfer", "import", name, small, note="import ten messages")
         visitor.manage("transfer", "export", name, Path(folder, "export.zip"), note="export")
 
 
 def leave(visitor, staff, conversation):
+    remember(visitor.user, "Keeps bees")  # A new user may have none left.
     oldest = Memory.objects.filter(owner=visitor.user).earliest("pk")
     visitor.api("DELETE", f"memories/{oldest.pk}/", note="the oldest, long hot")
     visitor.api("DELETE", f"conversations/{conversation}/", note="the longest")

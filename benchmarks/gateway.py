@@ -1,19 +1,15 @@
 """What the door adds to a turn: the time before the model is asked, and the CPU that 200 streams take.
 
-python benchmarks/gateway.py
+python -m benchmarks.gateway
 """
 
 import asyncio
 import multiprocessing
-import os
 import statistics
-import sys
-import tempfile
 import time
 from datetime import date
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+from benchmarks.in_process import site
 
 STREAMS, TURNS = 200, 100
 LINE = "We walked along the harbour after lunch on day {}, and my sister told me about her new job at the library."
@@ -63,25 +59,14 @@ async def measure(user):
 def main():
     ours, theirs = multiprocessing.Pipe()
     multiprocessing.Process(target=serve, args=(theirs,), daemon=True).start()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(DATA_DIR=folder, DJANGO_SETTINGS_MODULE="companion.settings", RATE_LIMIT="off")
-        os.environ.update(LLM_PROVIDER="openai-compatible", LLM_BASE_URL=ours.recv(), LLM_MODEL="chat")
-        os.environ.update(LLM_CONTEXT_WINDOW="128000", LLM_API_KEY="none", DATABASE_URL="")
-        import django
-        from django.core.management import call_command
+    model = {"LLM_BASE_URL": ours.recv(), "LLM_MODEL": "chat", "LLM_API_KEY": "none", "LLM_CONTEXT_WINDOW": "128000"}
+    with site(LLM_PROVIDER="openai-compatible", RATE_LIMIT="off", **model):
+        from accounts.actions import create_account
+        from gateway.door import warm_up
 
-        from companion.config import load_config
-        from companion.launcher.postgres.server import database
-
-        with database(load_config()):
-            django.setup()
-            call_command("migrate", verbosity=0)
-            from accounts.actions import create_account
-            from gateway.door import warm_up
-
-            user = create_account("sample", birth_date=date(1985, 4, 12), consents=["processing"])
-            warm_up()
-            asyncio.run(measure(user))
+        user = create_account("sample", birth_date=date(1985, 4, 12), consents=["processing"])
+        warm_up()
+        asyncio.run(measure(user))
 
 
 if __name__ == "__main__":

@@ -15,11 +15,11 @@ from companion.launcher.postgres.server import PrivatePostgres
 
 
 @contextmanager
-def site(folder=None, *, durable=True):
-    """Gives the data folder, which is a throw-away one unless it is named."""
+def site(folder=None, *, durable=True, **settings):
+    """Gives the data folder, which is a throw-away one unless it is named. Settings are environment variables."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = str(folder or scratch)
-        os.environ.update(NO_CHAT_MODEL, DATA_DIR=folder, DATABASE_URL="", BROKER_URL="memory://")
+        os.environ.update(NO_CHAT_MODEL | settings, DATA_DIR=folder, DATABASE_URL="", BROKER_URL="memory://")
         os.environ["DJANGO_SETTINGS_MODULE"] = "companion.settings"
         prepare_embedder(load_config())
         with PrivatePostgres(load_config(), durable=durable).running():

@@ -6,7 +6,6 @@ It takes about four minutes and 2 GB of disk.
 
 import argparse
 import json
-import os
 import tempfile
 import threading
 import time
@@ -15,14 +14,11 @@ from datetime import date
 from itertools import cycle, islice
 from pathlib import Path
 
-import django
 import numpy as np
 import psutil
-from django.db import connection
 
+from benchmarks.in_process import site
 from benchmarks.recall_data import read_stores
-from companion.config import load_config
-from companion.launcher.postgres.server import PrivatePostgres
 
 IN_A_CONVERSATION = 50
 EMBEDDED = 2000
@@ -157,19 +153,11 @@ def main():
     parser.add_argument("--only", choices=["memory", "growth", "embedding"])
     options = parser.parse_args()
     texts = [message["text"] for store in read_stores(options.data, "locomo") for message in store["messages"]]
-    with tempfile.TemporaryDirectory() as folder:
-        settings = {"DATABASE_URL": "", "BROKER_URL": "memory://", "DJANGO_SETTINGS_MODULE": "companion.settings"}
-        os.environ |= settings | {"DATA_DIR": folder}
-        with PrivatePostgres(load_config(), durable=False).running():
-            django.setup()
-            measure(texts, options.only)
-            connection.close_pool()
+    with site(durable=False):
+        measure(texts, options.only)
 
 
 def measure(texts, only):
-    from django.core.management import call_command
-
-    call_command("migrate", verbosity=0)
     # First, while the process has freed no memory that it could use again.
     if only in (None, "memory"):
         measure_memory(texts)
