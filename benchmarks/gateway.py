@@ -9,6 +9,8 @@ import statistics
 import time
 from datetime import date
 
+from asgiref.sync import sync_to_async
+
 from benchmarks.in_process import site
 
 STREAMS, TURNS = 200, 100
@@ -37,7 +39,7 @@ async def measure(user):
     from gateway.door import open_door
 
     async def turn(number, message):
-        started, door = time.time(), open_door(user, "chat")
+        started, door = time.time(), await sync_to_async(open_door)(user, "chat")
         history = tuple(Turn("assistant" if i % 2 else "user", LINE.format(2 * number + i)) for i in range(30))
         prompt = Prompt(" ".join(map(LINE.format, range(12))), history, message)
         assert sum(map(door.count, prompt.texts())) < door.room([SEARCH_MEMORY])
