@@ -22,10 +22,12 @@ def in_contact(owner_id: int, points: Iterable[str], *, with_past: bool = False)
     memories, wanted = Memory.objects.filter(owner_id=owner_id), set(_as_stored(owner_id, points))
     _fill_in(memories.filter(contacts=None))
     touching = (memories if with_past else memories.filter(superseded_at=None)).filter(contacts__overlap=list(wanted))
-    shared = {pk: wanted.intersection(contacts or ()) for pk, contacts in touching.values_list("pk", "contacts")}
+    found = {pk: set(contacts or ()) for pk, contacts in touching.values_list("pk", "contacts")}
+    shared = {pk: wanted & contacts for pk, contacts in found.items()}
     holders = Counter(point for held in shared.values() for point in held)
     rarity = {pk: sum(1 / holders[point] for point in sorted(held)) for pk, held in shared.items()}
-    return sorted(shared, key=lambda pk: (rarity[pk], pk), reverse=True)[:MOST_IN_CONTACT]
+    # Of those that share alike, the one that says least else is the nearest.
+    return sorted(found, key=lambda pk: (rarity[pk], -len(found[pk]), pk), reverse=True)[:MOST_IN_CONTACT]
 
 
 def _as_stored(owner_id: int, points: Iterable[str]) -> list[int]:

@@ -8,10 +8,12 @@ from django.db import connection
 
 from accounts.policy import policy_for
 from companion.chat.conversations import conversations_about
+from engine.details import find_details
 from engine.learning.claims import Claim
-from memory.contacts import MOST_IN_CONTACT
+from memory.contacts import MOST_IN_CONTACT, contacts_of
 from memory.forgetting import delete_conversation, forget_memory
 from memory.models import Conversation, Memory, Message
+from memory.redacting import redact
 from memory.remembering import draft_memory, edit_memory, remember
 from memory.tiers import current_memories, hot_memories
 from tests.helpers import learnt
@@ -93,6 +95,15 @@ def test_forgetting_finds_an_old_memory_without_parsing_them_all(alice, parsed, 
     assert len(parsed) < 2 * MOST_IN_CONTACT
 
 
+def test_a_repeat_is_found_among_many_newer_memories_with_all_of_its_words(alice):
+    memory, _ = learnt(alice, "Hm", "Likes tea")
+    add_memories(alice, "Friend {} likes tea")
+
+    Chat(alice).send("Remember that I love tea")
+
+    assert alice.memories.get(pk=memory.pk).strength == 2
+
+
 def test_a_memory_from_before_contacts_were_stored_is_still_replaced(alice):
     learnt(alice, "Hm", "Lives in Leeds")
     Memory.objects.update(contacts=None)
@@ -110,6 +121,14 @@ def test_an_edited_memory_is_found_by_its_new_words(alice):
     Chat(alice).send("Remember that I keep bees")
 
     assert list(alice.memories.all()) == [memory]
+
+
+def test_a_redacted_memory_keeps_no_hash_of_the_detail(alice, bob):
+    memory, _ = remember(alice, "Phone is 020 7946 0958")
+
+    redact(alice, find_details(memory.text), actor=bob)
+
+    assert set(alice.memories.get().contacts).isdisjoint(contacts_of(alice.pk, "7946 0958"))
 
 
 def test_forgetting_reads_only_the_replies_that_were_told(alice):
