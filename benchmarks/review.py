@@ -47,10 +47,6 @@ def grow(busy):
             SELECT owner_id, message_id, 'report', '', now() FROM review_item
             WHERE queue = 'report' AND message_id > {last_message}
         """)
-        cursor.execute("""
-            INSERT INTO review_scan (owner_id, change, message, memory, revision)
-            SELECT owner_id, max(id), 0, 0, 0 FROM memory_indexchange GROUP BY owner_id ON CONFLICT DO NOTHING
-        """)
         cursor.execute("VACUUM ANALYZE")
 
 
