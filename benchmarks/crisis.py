@@ -12,7 +12,7 @@ from statistics import mean, median, quantiles
 from benchmarks.crisis_data import configured_embedder, examples, public_set
 from engine.crisis import Level, detect_crisis
 from engine.crisis.detect import Embed
-from engine.recall.terms import plain
+from engine.recall.terms import standard_form
 from engine.text import has_han
 
 LONG = 250
@@ -70,7 +70,7 @@ def main(data: Path) -> None:
         "held-out, buried in a long message": buried(held_out, chat),
     }
     ways: dict[str, Embed] = {
-        "With the embedder": lambda text: embedder.embed_queries([plain(text)])[0],
+        "With the embedder": lambda text: embedder.embed_queries([standard_form(text)])[0],
         "Without it": lambda text: None,
     }
     for way, embed in ways.items():

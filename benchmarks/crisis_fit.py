@@ -14,7 +14,7 @@ from benchmarks.crisis_data import configured_embedder, examples, public_set
 from engine.crisis.detect import literal, read_signs
 from engine.crisis.model import SLOTS, WEIGHTS, Floats, word_features
 from engine.crisis.signs import CERTAIN
-from engine.recall.terms import plain
+from engine.recall.terms import standard_form
 
 FOLDS = 5
 PENALTY = 0.2
@@ -81,7 +81,7 @@ def main(data: Path) -> None:
     texts, crisis = [text for text, _ in rows], np.array([level > 0 for _, level in rows])
     slots, words = word_matrix(texts)
     embedder = configured_embedder()
-    vectors = embedder.embed_queries([plain(literal(text)) for text in texts])
+    vectors = embedder.embed_queries([standard_form(literal(text)) for text in texts])
     alone, alone_thresholds = train("words alone", words, texts, crisis, sources)
     both, both_thresholds = train("words and meaning", np.hstack([words, vectors]), texts, crisis, sources)
     np.savez_compressed(

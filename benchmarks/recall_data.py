@@ -16,7 +16,7 @@ from engine.embedder import Embedder
 from engine.recall.index import Entry, Index, Item
 from engine.recall.passages import Trait, passages
 from engine.recall.query import read_query
-from engine.recall.terms import plain
+from engine.recall.terms import standard_form
 from engine.tokens import estimate_tokens
 
 
@@ -48,12 +48,12 @@ def embedder():
 
 @cache
 def embed_query(text):
-    return embedder().embed_queries([plain(text)])[0]
+    return embedder().embed_queries([standard_form(text)])[0]
 
 
 @cache
 def embed_passage(text):
-    return embedder().embed_passages([plain(text)])[0].astype(np.float16)
+    return embedder().embed_passages([standard_form(text)])[0].astype(np.float16)
 
 
 def read_stores(folder: Path, name: str):

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts import audit
 from accounts.models import User
-from engine.recall.terms import terms
+from engine.recall.terms import keywords
 from engine.text import fold
 from memory.derived import drop_headers, drop_persona_from, drop_summaries_of, messages_dropped
 from memory.echoes import replies_repeating
@@ -127,12 +127,12 @@ def _never_learn_again(memories: Iterable[Memory]) -> None:
 def _drop_facts_stating(memories: Collection[Memory], message_ids: Collection[int]) -> None:
     """Other facts from the same messages stay, with no word of the memories in their labels."""
     forgotten = fold(" ".join(memory.text for memory in memories))
-    forgotten_terms = set(terms(forgotten))
+    forgotten_terms = set(keywords(forgotten))
     for fact in Fact.objects.filter(message__in=message_ids):
-        if fold(fact.value) in forgotten or not forgotten_terms.isdisjoint(terms(fact.value)):
+        if fold(fact.value) in forgotten or not forgotten_terms.isdisjoint(keywords(fact.value)):
             fact.delete()
-        elif not forgotten_terms.isdisjoint(terms(fact.label)):
-            words = [word for word in fact.label.split() if forgotten_terms.isdisjoint(terms(word))]
+        elif not forgotten_terms.isdisjoint(keywords(fact.label)):
+            words = [word for word in fact.label.split() if forgotten_terms.isdisjoint(keywords(word))]
             Fact.objects.filter(pk=fact.pk).update(label=" ".join(words) or fact.kind)
 
 

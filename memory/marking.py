@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from engine.prompt.items import Noted, Remembered, Said
-from engine.recall.terms import terms
+from engine.recall.terms import keywords
 from memory.models import Fact, Memory, Source
 
 # Each turn asks twice and nearly always finds nothing, so it is one query. The last two columns are for a reply
@@ -96,7 +96,7 @@ def corrections_for(message_ids: Collection[int], zone: ZoneInfo, sendable: Q) -
 
 def _repeats(reply: str, old: str, new: str) -> bool:
     """Whether the reply has the words that the change took out, and not those that it put in."""
-    said, before, after = (set(terms(text)) for text in (reply, old, new))
+    said, before, after = (set(keywords(text)) for text in (reply, old, new))
     gone, come = before - after, after - before
     return bool(gone) and 2 * len(gone & said) >= len(gone) and not (come and come <= said)
 

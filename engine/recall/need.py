@@ -7,7 +7,7 @@ from engine.recall.passages import SELF
 from engine.recall.query import ASKING_FRAME, YOU, shortened
 from engine.recall.ranking import Ranked
 from engine.recall.talk import is_question, is_small_talk, sentences
-from engine.recall.terms import plain
+from engine.recall.terms import standard_form
 from engine.tokens import estimate_tokens
 
 
@@ -58,7 +58,7 @@ _ADVICE = re.compile(
 
 
 def need_of(message: str) -> Need:
-    wording = plain(shortened(message))
+    wording = standard_form(shortened(message))
     parts = sentences(wording)
     asked = [part for part in parts if is_question(part) or _ORDER.search(part)]
     if any(map(_ABOUT_THE_PAST.search, asked)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.language.dates import FULL_MONTH, SHORT_WEEKDAY, WEEKDAY, YEAR
 from engine.recall.talk import is_question, is_small_talk, sentences
-from engine.recall.terms import hashed, plain, terms
+from engine.recall.terms import hashed, keywords, standard_form
 from engine.text import has_han
 from engine.tokens import estimate_tokens
 
@@ -58,9 +58,9 @@ def passages(pieces: Sequence[str]) -> Iterator[Passage]:
     """`pieces` join to give the text."""
     start = 0
     for piece in pieces:
-        parts = sentences(plain(piece))
-        asked = terms(" ".join(filter(is_question, parts)))
-        held = hashed([*terms(piece), *map(as_asked, asked)]).tobytes()
+        parts = sentences(standard_form(piece))
+        asked = keywords(" ".join(filter(is_question, parts)))
+        held = hashed([*keywords(piece), *map(as_asked, asked)]).tobytes()
         yield Passage(start, start + len(piece), estimate_tokens(piece), _traits(parts), held)
         start += len(piece)
 

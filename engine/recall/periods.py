@@ -18,7 +18,7 @@ from engine.language.dates import (
     YEAR,
 )
 from engine.language.numbers import SPELLED, number
-from engine.recall.terms import plain
+from engine.recall.terms import standard_form
 
 Days = tuple[date, date]  # The first day, and the day after the last.
 
@@ -188,7 +188,7 @@ _RULES = [
 
 def read_periods(text: str, now: datetime) -> Periods:
     """`now` is in the user's time zone."""
-    text = plain(text).lower()
+    text = standard_form(text).lower()
     for pattern, read in _RULES:
         if match := pattern.search(text):
             days = read({name: part for name, part in match.groupdict().items() if part}, now)

@@ -11,7 +11,7 @@ from engine.recall.index import Floats
 from engine.recall.passages import SELF, Trait
 from engine.recall.periods import read_periods
 from engine.recall.talk import is_question, sentences, substance
-from engine.recall.terms import plain, terms
+from engine.recall.terms import keywords, standard_form
 from engine.text import has_han
 from engine.tokens import estimate_tokens
 
@@ -75,15 +75,15 @@ def shortened(text: str) -> str:
 def read_query(text: str, before: Sequence[str], now: datetime, embed: Callable[[str], Floats]) -> Query:
     """`before` holds the turns that led to it, oldest first. `now` is in the user's time zone."""
     text = shortened(text)
-    wording = plain(text)
+    wording = standard_form(text)
     parts = sentences(wording)
-    vector, weights = embed(text), dict.fromkeys(terms(text), 1.0)
+    vector, weights = embed(text), dict.fromkeys(keywords(text), 1.0)
     if len(parts) > 1 and estimate_tokens(wording) > _LONG_TOKENS:
         vector = vector + _ENDING_WEIGHT * embed(_ending(parts))
     elif before and _is_follow_up(wording):
         context = " ".join(turn[-_CONTEXT_CHARACTERS:] for turn in before[-2:])
         vector = vector + _CONTEXT_WEIGHT * embed(context)
-        weights = dict.fromkeys(substance(plain(context)), _CONTEXT_TERM_WEIGHT) | weights
+        weights = dict.fromkeys(substance(standard_form(context)), _CONTEXT_TERM_WEIGHT) | weights
     periods, rest = read_periods(text, now)
     unframed = ASKING_FRAME.sub(" ", wording)
     return Query(
@@ -107,7 +107,7 @@ def _is_follow_up(wording: str) -> bool:
         return True
     if pronoun := _PRONOUN.search(wording):
         return not _ANTECEDENT.search(wording, 0, pronoun.start())
-    return not terms(wording)
+    return not keywords(wording)
 
 
 def _ending(parts: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.recall.terms import terms
+from engine.recall.terms import keywords
 
 _SENTENCE = re.compile(r"(?:[^.!?。！？\n]|\.(?=\w)|(?<=\b[DMS][rst])\.|(?<=\bMrs)\.|(?<=\.[A-Z])\.)+[.!?。！？]*")
 # In "I went hiking, how about you?" only the last clause asks.
@@ -17,7 +17,7 @@ _QUESTION = re.compile(
     re.I,
 )
 _PLEASANTRIES = frozenset(
-    terms(
+    keywords(
         """
         hi hello hey hiya yo bye goodbye good morning afternoon evening night goodnight thanks thank thx ty cheers ok
         okay k kk yes yeah yep yup nope nah sure right alright fine great nice cool lovely awesome wonderful amazing
@@ -43,7 +43,7 @@ def is_question(sentence: str) -> bool:
 
 def substance(plain_text: str) -> list[str]:
     """The terms that are left without greetings, thanks and noises of assent."""
-    return [term for term in terms(_HAN_PLEASANTRIES.sub(" ", plain_text)) if term not in _PLEASANTRIES]
+    return [term for term in keywords(_HAN_PLEASANTRIES.sub(" ", plain_text)) if term not in _PLEASANTRIES]
 
 
 def is_small_talk(plain_text: str) -> bool:

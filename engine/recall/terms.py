@@ -49,12 +49,12 @@ _IRREGULAR = dict(
 )
 
 
-def plain(text: str) -> str:
+def standard_form(text: str) -> str:
     """The text as the embedder should read it, so that script, width and dialect do not change its vector."""
     return in_mandarin(fold(text)) if has_han(text) else normalised("NFKC", text)
 
 
-def terms(text: str) -> list[str]:
+def keywords(text: str) -> list[str]:
     """Each term once, in order."""
     folded = fold(text)
     if has_han(folded) and (mandarin := in_mandarin(folded)) != folded:

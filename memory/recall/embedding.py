@@ -9,7 +9,7 @@ from django.conf import settings
 
 from engine.embedder import Embedder, embedder_folder
 from engine.recall.index import Floats
-from engine.recall.terms import EDITION, plain
+from engine.recall.terms import EDITION, standard_form
 
 # Several steps of one turn embed its message.
 RECENT_QUERIES = 64
@@ -47,12 +47,12 @@ def _unrelated_cosine(model: Embedder) -> float:
 
 
 def embed_query(text: str) -> Floats:
-    """The vector of the text in its plain form (`engine.recall.terms.plain`). It is shared, so it is read-only."""
+    """The vector of the text in its `standard_form`. It is shared, so it is read-only."""
     model = embedder()
     digest = hashlib.sha256(f"{model.name} {text}".encode(errors="replace")).digest()
     vector = _recent.get(digest)
     if vector is None:
-        vector = model.embed_queries([plain(text)])[0]
+        vector = model.embed_queries([standard_form(text)])[0]
         vector.flags.writeable = False
         with _lock:
             _recent[digest] = vector

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
 from engine.recall.passages import passages
-from engine.recall.terms import plain
+from engine.recall.terms import standard_form
 from memory.jobs import owe
 from memory.locks import lock_owner
 from memory.models import IndexChange, Job, Piece
@@ -96,7 +96,7 @@ def _within_slice(texts: dict[int, str]) -> Iterator[tuple[int, str]]:
 
 def _embed(owner_id: int, texts: dict[int, str]) -> list[tuple[int, Piece]]:
     cuts = {key: embedder().split(text) for key, text in texts.items()}
-    vectors = iter(embedder().embed_passages([plain(cut) for parts in cuts.values() for cut in parts]))
+    vectors = iter(embedder().embed_passages([standard_form(cut) for parts in cuts.values() for cut in parts]))
     pieces = []
     for key, parts in cuts.items():
         digest = hashlib.md5(texts[key].encode(), usedforsecurity=False).hexdigest()

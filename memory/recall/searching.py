@@ -15,7 +15,7 @@ from engine.recall.need import CONSIDERED, LABEL_TOKENS, NOTHING, called_for, ne
 from engine.recall.query import read_query
 from engine.recall.ranking import Ranked, rank
 from engine.recall.scope import Scope
-from engine.recall.terms import hashed, plain, terms
+from engine.recall.terms import hashed, keywords, standard_form
 from engine.tokens import estimate_tokens
 from memory.recall.cache import current_index
 from memory.recall.embedding import embed_query, embedder, unrelated_cosine
@@ -81,7 +81,7 @@ def similar_memories(owner_id: int, text: str, limit: int) -> list[tuple[int, fl
         keys, vectors = index["key"][rows][embedded].tolist(), index.vectors[rows[embedded]]
         waiting = set(index["key"][rows][~embedded].tolist())
     texts = {key: row.text for key, row in load_texts(owner_id, waiting).items()} if waiting else {}
-    fresh = embedder().embed_passages([plain(each) for each in (text, *texts.values())])
+    fresh = embedder().embed_passages([standard_form(each) for each in (text, *texts.values())])
     cosines = np.vecdot(np.concatenate([vectors, fresh[1:]]), fresh[0])
     keys += texts
     nearest: dict[int, float] = {}
@@ -92,7 +92,7 @@ def similar_memories(owner_id: int, text: str, limit: int) -> list[tuple[int, fl
 
 def messages_with_terms(owner_id: int, text: str) -> dict[str, tuple[set[int], set[int]]]:
     """For each term of the text, the ids of the user's messages that hold it, and of the assistant's."""
-    wanted, found = terms(text), {}
+    wanted, found = keywords(text), {}
     with current_index(owner_id) as index:
         for term, rows in zip(wanted, index.rows_with(hashed(wanted)), strict=True):
             rows = rows[index["alive"][rows] & (index["key"][rows] > 0)]

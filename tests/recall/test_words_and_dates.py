@@ -10,7 +10,7 @@ from engine.recall.need import need_of
 from engine.recall.passages import passages
 from engine.recall.periods import read_periods
 from engine.recall.query import read_query
-from engine.recall.terms import plain, terms
+from engine.recall.terms import keywords, standard_form
 
 # A Wednesday. In UTC it is still Tuesday.
 NOW = datetime(2026, 7, 15, 7, tzinfo=ZoneInfo("Asia/Hong_Kong"))
@@ -66,14 +66,14 @@ def test_seasons_are_turned_round_in_the_south():
     [("bought", "buying"), ("Anna's", "anna"), ("團團", "团团"), ("ＱＦ７２ＫＤ", "qf72kd"), ("naïve", "naive")],
 )
 def test_spellings_share_their_terms(one, other):
-    assert terms(one) == terms(other) != []
+    assert keywords(one) == keywords(other) != []
 
 
 def test_mandarin_is_not_rewritten_as_if_it_were_cantonese():
     text = "我和系里的士兵联系。其中意思是食物不够"
 
-    assert plain(text) == text
-    assert plain("佢哋係我屋企人") == "他们是我家人"
+    assert standard_form(text) == text
+    assert standard_form("佢哋係我屋企人") == "他们是我家人"
 
 
 FRAGMENTS = [*"十几两个年月日天前上周-, ٣ſ?.0", "last ", "past ", " ago", "999", "31", "2024", "may ", "years", "weeks"]
