@@ -5,22 +5,24 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
 from engine.prompt.items import Noted, Remembered, Said
 from engine.recall.terms import keywords
 from memory.models import Fact, Memory, Source
+from memory.recall.rows import fetch
 
-# Each turn asks twice and nearly always finds nothing, so it is one query. The last two columns are for a reply
+# Each turn and search asks, and nearly always finds nothing, so it is one query. The last two columns are for a reply
 # whose model was given a memory, or its source, before it changed: the reply, and what the memory said then.
 _OUTDATED = """
     SELECT m.id, s.memory_id, NULL::bigint, NULL, NULL FROM memory_message m
-    JOIN memory_source s ON s.message_id = ANY(ARRAY[m.id, m.answers_id]) AND s.outdated WHERE m.id = ANY(%(ids)s)
+    JOIN memory_source s ON s.message_id = ANY(ARRAY[m.id, m.answers_id]) AND s.outdated
+    WHERE m.id = ANY(%(ids)s::bigint[])
     UNION ALL
     SELECT m.id, NULL, f.replacement_id, NULL, NULL FROM memory_message m
-    JOIN memory_fact f ON f.message_id = ANY(ARRAY[m.id, m.answers_id]) AND f.retired WHERE m.id = ANY(%(ids)s)
+    JOIN memory_fact f ON f.message_id = ANY(ARRAY[m.id, m.answers_id]) AND f.retired
+    WHERE m.id = ANY(%(ids)s::bigint[])
     UNION ALL
     SELECT m.id, o.id, NULL, m.text, coalesce(r.text, o.text) FROM memory_message m
     CROSS JOIN LATERAL unnest(m.drew_on_memories || ARRAY(
@@ -28,7 +30,7 @@ _OUTDATED = """
     )) given(id)
     JOIN memory_memory o ON o.id = given.id
     LEFT JOIN memory_revision r ON r.memory_id = o.id AND r.replaced_at > m.time
-    WHERE m.id = ANY(%(ids)s) AND (o.superseded_at IS NOT NULL OR r.id IS NOT NULL)
+    WHERE m.id = ANY(%(ids)s::bigint[]) AND (o.superseded_at IS NOT NULL OR r.id IS NOT NULL)
 """
 
 
@@ -73,9 +75,7 @@ def corrections_for(message_ids: Collection[int], zone: ZoneInfo, sendable: Q) -
 
     The reply to one is outdated with it, and so is a reply elsewhere that repeats it.
     """
-    with connection.cursor() as cursor:
-        cursor.execute(_OUTDATED, {"ids": list(message_ids)})
-        rows = cursor.fetchall()
+    rows = fetch(_OUTDATED, {"ids": list(message_ids)}, prepare=True)
     if not rows:
         return {}
     latest = _latest_versions({memory_id for _, memory_id, *_ in rows if memory_id})

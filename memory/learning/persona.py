@@ -25,7 +25,7 @@ from memory.tiers import best_memories, current_memories, hot_memories
 CANDIDATES = 2 * persona.MOST_MEMORIES
 ANSWER_OVERHEAD = 30
 TRIVIA = 2
-_SHORT = LessThanOrEqual(Length("text"), persona.LONGEST_MEMORY)
+_SHORT: LessThanOrEqual[int] = LessThanOrEqual(Length("text"), persona.LONGEST_MEMORY)
 # Plans pass, and boundaries must be sent word for word.
 _FIT = Q(_SHORT, sensitive=False, expires_at=None) & ~Q(kind__in=[Kind.BOUNDARY, Kind.HEALTH])
 
