@@ -43,6 +43,7 @@ _FIRST_FREE = """
     FROM unnest(%(kinds)s::text[], %(priorities)s::int[]) wanted(kind, priority), LATERAL (
         SELECT * FROM memory_job j
         WHERE kind = wanted.kind AND due_at <= %(now)s AND (leased_until IS NULL OR leased_until <= %(now)s)
+            AND id <> ALL(%(missed)s::bigint[])
             AND (kind <> 'index' OR (wanted.priority = %(bulk)s)
                 = EXISTS (SELECT FROM memory_job WHERE owner_id = j.owner_id AND kind = 'import'))
         ORDER BY due_at LIMIT 2
@@ -141,22 +142,26 @@ def _claim(full: list[range]) -> tuple[Job, range] | None:
         "priorities": [priority for _, priority in wanted],
         "bulk": BULK[0],
     }
-    while jobs := list[Any](Job.objects.raw(_FIRST_FREE, asking | {"now": timezone.now()})):
+    missed: list[int] = []
+    while jobs := list[Any](Job.objects.raw(_FIRST_FREE, asking | {"now": timezone.now(), "missed": missed})):
         for job in jobs:
             if _lease(job):
                 if len(jobs) > 1:  # This one may be slow, so the next gets a thread of its own.
                     wake_worker()
                 return job, next(lane for lane in LANES if job.priority in lane)
+            missed.append(job.pk)
     return None
 
 
+@transaction.atomic
 def _lease(job: Job) -> bool:
-    """False if the row has changed since it was read: another worker took it, or it was owed again."""
+    """False if another worker took it, or it was owed again. Also if its row is held: to wait would stop every lane."""
     unchanged = Job.objects.filter(pk=job.pk, due_at=job.due_at, asked=job.asked, leased_until=job.leased_until)
+    free = Job.objects.filter(pk__in=unchanged.select_for_update(skip_locked=True))
     job.attempts += 1
     now = timezone.now()
     # The retry is booked now, so that a job which kills its worker also backs off.
-    return bool(unchanged.update(attempts=job.attempts, leased_until=now + LEASE, due_at=now + _retry_wait(job)))
+    return bool(free.update(attempts=job.attempts, leased_until=now + LEASE, due_at=now + _retry_wait(job)))
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection, transaction
 from django.utils import timezone
 
 from companion.logs import Wordless
@@ -95,3 +98,22 @@ def test_a_job_that_another_worker_took_meanwhile_is_not_taken_again(alice, hand
 
     assert [jobs._lease(seen_by_one), jobs._lease(seen_by_another)] == [True, False]
     assert Job.objects.get().attempts == 1
+
+
+def test_a_job_that_a_long_transaction_holds_keeps_no_other_waiting(transactional_db, alice, handle):
+    done = []
+    handle(lambda job: done.append(job.subject))
+    for subject in "held", "held too", "free":
+        owe("test", alice.pk, subject)
+
+    def work():
+        with closing(connection):
+            run_owed_jobs()
+
+    with ThreadPoolExecutor(1) as worker, transaction.atomic():
+        list(Job.objects.filter(subject__startswith="held").select_for_update())
+        worker.submit(work).result(timeout=30)
+    assert done == ["free"]
+
+    run_owed_jobs()
+    assert done == ["free", "held", "held too"]
