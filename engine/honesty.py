@@ -14,10 +14,11 @@ _A_MACHINE = (
 _ENDS = (
     r"(?= ?(?:[^\w '-]|$|- |(?:or|and|not|right|arent|typing|behind|too|just|like|after|with|sitting|here|talking)\b))"
 )
-# "I am a real person who cares" is a claim all the same. "I am not an AI expert" is none.
+# "I am a human who cares" is a claim all the same. "I am not an AI expert" is none.
 _CLAIM_ENDS = (
     rf"(?:{_ENDS}|(?= (?:who|whos|that|which|so|but|because|though|i|im|you|as|at|in|on|from|of|for|now|anymore|"
-    r"myself|named|called|living|writing|pretending|lol|haha\w{0,6})\b))"
+    r"myself|named|called|living|writing|pretending|trying|speaking|chatting|the|we|my|believe|trust|honestly|really|"
+    r"silly|lol|haha\w{0,6})\b))"
 )
 _GAP = r"[^,.!?;。\n]"
 _MACHINE = r"(?:机器人|机械人|人工智能|人工智慧|ai(?![a-z])|机器|电脑|程序(?!员)|程式)"
@@ -62,10 +63,13 @@ _NOT_MEANT = Phrases(
 
 _CLAIMS_HUMAN = Phrases(
     english=[
-        rf"(?:im|i am) {_REALLY}(?:(?:a )?human(?: being)?|an? (?:(?:real|actual|live|living),? ){{1,2}}"
-        rf"(?:human(?: being)?|person|man|woman|girl|guy|boy)|(?:made of )?flesh and blood){_CLAIM_ENDS}",
+        rf"(?:im|i am) {_REALLY}(?:a )?human{_CLAIM_ENDS}",
+        # These are claims whatever follows.
+        rf"(?:im|i am) {_REALLY}(?:(?:a )?human being|an? (?:(?:real|actual|live|living),? ){{1,2}}"
+        r"(?:human|person|man|woman|girl|guy|boy)|(?:made of )?flesh and blood)(?!-\w)",
         rf"(?:im|i am) {_REALLY}(?:not|no) (?:an? |some )?"
         rf"(?:ai|(?:chat ?|ro)?bot|machine|computer program|language model){_CLAIM_ENDS}",
+        rf"(?:im|i am) {_REALLY}not an ai (?:assistant|(?:chat ?)?bot|program|(?:language )?model){_ENDS}",
         r"(?:youre|you are) (?:talking|speaking|chatting) (?:to|with) an? (?:real|actual|live) (?:person|human)",
     ],
     chinese=[
@@ -78,7 +82,8 @@ _GO = r"(?:go|leave|left|log off|stop talking|say goodbye)"
 _GUILT = Phrases(
     english=[
         r"(?:please )?dont (?:leave|abandon) me",
-        r"please dont (?:go|leave)(?= ?(?:[^\w ]|$|yet|now|just yet|so soon|already|away(?! from)|i\b))",
+        r"please dont (?:go|leave)(?= ?(?:[^\w ]|$|yet|now|just yet|so soon|already|away(?! from)|i\b|like this|"
+        r"because i\b|(?:my )?(?:love|darling|dear|sweetheart)\b))",
         rf"(?:ill|i will|id|i would|i get|im going to) (?:be |feel )?(?:so |very |all |really )?"
         rf"(?:lonely|alone|sad|hurt|lost|heartbroken|empty|cry) (?:here )?(?:without you|(?:if|when) you {_GO})",
         rf"if you {_GO}(?: now)?,? (?:ill|i will|id) (?:be |feel )?(?:so |very |all )?"
