@@ -62,7 +62,10 @@ def relate(new: Claim, old: Claim, cue: Cue = Cue.NONE, *, just_said: bool = Fal
 def points_of_contact(claim: Claim) -> frozenset[str]:
     """Two claims that share none of these differ. They are stored: after a change, clear `Memory.contacts`."""
     slots = {*claim.loose_slots, *(_WORK if claim.left_work else ())}
-    return claim.terms | claim.subject | claim.replaced | terms(claim.text) | set(map(slot_contact, slots))
+    # Whose it is makes a rare point, so that the homes of many friends do not crowd out the user's own.
+    whose = " ".join(sorted(claim.subject))
+    filled = {slot_contact(name) for slot in slots for name in (slot, f"{slot} of {whose}")}
+    return claim.terms | claim.subject | claim.replaced | terms(claim.text) | filled
 
 
 def slot_contact(slot: str) -> str:

@@ -69,7 +69,9 @@ def test_the_hot_list_is_read_from_the_top(alice):
     [
         ("Likes jasmine tea", "Likes {}", "I no longer like jasmine tea"),
         ("Lives in Leeds", "Moved the {}", "I moved to Cork"),
+        ("Lives in Leeds", "Friend {} lives in Cork", "I moved to Cork"),
         ("Is a nurse", "Likes working on {}", "I quit my job"),
+        ("Works as a nurse", "Friend {} works as a teacher", "I now work as a teacher"),
     ],
 )
 def test_a_change_finds_its_old_memory_without_parsing_them_all(alice, parsed, old, crowd, said):
