@@ -1,6 +1,7 @@
 """Set, change and cancel reminders."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from types import EllipsisType
 from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
@@ -31,6 +32,7 @@ def create_reminder(
     *,
     repeat: str = Repeat.NEVER,
     every: int = 1,
+    ends_on: date | None = None,
     source: Message | None = None,
 ) -> Reminder:
     """Raises ValidationError. A repeat may start in the past: it is then due at its next time."""
@@ -40,6 +42,7 @@ def create_reminder(
         raise ValidationError(refusal, "too_many")
     reminder = Reminder(owner=owner, text=text, repeat=repeat, every=every, source=source)
     _set_time(reminder, due_at)
+    _set_end(reminder, ends_on)
     reminder.save()
     owe_if_near(reminder)
     return reminder
@@ -53,13 +56,16 @@ def edit_reminder(
     due_at: datetime | None = None,
     repeat: str | None = None,
     every: int | None = None,
+    ends_on: date | EllipsisType | None = ...,
 ) -> Reminder:
+    """What is not given stays. None for `ends_on` takes the last day away."""
     lock_owner(reminder.owner_id)
     reminder.refresh_from_db()
     timing = (due_at or reminder.due_at, repeat or reminder.repeat, every or reminder.every)
     if timing != (reminder.due_at, reminder.repeat, reminder.every):
         due_at, reminder.repeat, reminder.every = timing
         _set_time(reminder, due_at)
+    _set_end(reminder, reminder.ends_on if ends_on is ... else ends_on)
     reminder.text = text or reminder.text
     reminder.save()
     owe_if_near(reminder)
@@ -96,3 +102,11 @@ def _set_time(reminder: Reminder, first_at: datetime) -> None:
         raise ValidationError({"due_at": ValidationError(_("That time has already passed."), "past")})
     reminder.due_at, reminder.zone = due_at, reminder.owner.timezone
     reminder.starts_on, reminder.clock = start.date(), start.time()
+
+
+def _set_end(reminder: Reminder, ends_on: date | None) -> None:
+    if ends_on and reminder.repeat == Repeat.NEVER:
+        raise ValidationError({"ends_on": _("Only a reminder that repeats can have a last day.")})
+    if ends_on and ends_on < reminder.due_at.astimezone(ZoneInfo(reminder.zone)).date():
+        raise ValidationError({"ends_on": _("The last day is before the next time that the reminder is due.")})
+    reminder.ends_on = ends_on

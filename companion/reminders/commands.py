@@ -1,6 +1,6 @@
 """Carry out "remind me…" within the turn, by rule, so that it works with any model."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -10,9 +10,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from companion.reminders.actions import create_reminder
+from companion.reminders.actions import create_reminder, edit_reminder
 from companion.reminders.models import Reminder
-from companion.reminders.wording import moment_in_words, repeat_in_words
+from companion.reminders.wording import course_in_words, moment_in_words
 from engine.reminders.requests import Request, asks_to_change_reminders, is_only_a_time, read_answer, read_requests
 from engine.reminders.schedule import Repeat, Schedule
 from memory.locks import lock_owner
@@ -24,6 +24,7 @@ ANSWER_WITHIN = timedelta(hours=1)
 # For the model, which would otherwise promise what was not done.
 _NO_TIME = "No reminder is set yet. Ask the user for the day and time."
 _NOT_SET = "The reminder could not be set. Say so."
+_NO_MORE = "Promise no other end or exception."
 _UNCHANGED = "You cannot see or change reminders. Tell the user to open the Reminders page."
 
 
@@ -72,11 +73,13 @@ def _set_all(user: User, request: Request, source: Message) -> list[Notice]:
 
 
 def _set_one(user: User, text: str, schedule: Schedule, source: Message) -> Reminder:
-    """Asking twice must not mean two doses."""
+    """Asking twice must not mean two doses. The end that was asked for last holds."""
     fields: dict[str, Any] = {"repeat": schedule.repeat, "every": schedule.every}
     due_at = schedule.first_after(source.time)
     same = due_at and user.reminders.filter(text__iexact=text, due_at=due_at, **fields).first()
-    return same or create_reminder(user, text, schedule.start, source=source, **fields)
+    if same:
+        return edit_reminder(same, ends_on=schedule.ends_on)
+    return create_reminder(user, text, schedule.start, ends_on=schedule.ends_on, source=source, **fields)
 
 
 def _confirmation(user: User, reminder: Reminder) -> Notice:
@@ -86,14 +89,17 @@ def _confirmation(user: User, reminder: Reminder) -> Notice:
         "due_at": reminder.due_at.isoformat(),
         "repeat": str(reminder.repeat),
         "every": reminder.every,
-        "note": _note(user, reminder.due_at, reminder.repeat, reminder.every),
-    }
+        "note": _note(user, reminder),
+    } | ({"ends_on": reminder.ends_on.isoformat()} if reminder.ends_on else {})
 
 
-def _note(user: User, due_at: datetime, repeat: str, every: int) -> str:
+def _note(user: User, reminder: Reminder) -> str:
     with translation.override("en"):
-        again = "" if repeat == Repeat.NEVER else f" ({repeat_in_words(repeat, every).lower()})"
-        return f"The reminder is set for {moment_in_words(due_at, user)}{again}. Confirm that time."
+        is_set = f"The reminder is set for {moment_in_words(reminder.due_at, user)}"
+        if reminder.repeat == Repeat.NEVER:
+            return f"{is_set}. Confirm that time."
+        course = course_in_words(reminder.repeat, reminder.every, reminder.ends_on)
+        return f"{is_set} ({course}). Confirm that. {_NO_MORE}"
 
 
 def _refusal(reason: str) -> Notice:

@@ -36,6 +36,8 @@ class Reminder(models.Model):
     starts_on = models.DateField()
     clock = models.TimeField()
     zone = models.CharField(max_length=64)
+    # The last day of a repeat, on that clock.
+    ends_on = models.DateField(null=True, blank=True)
     # The message that asked for it.
     source = models.ForeignKey(Message, models.CASCADE, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -43,7 +45,7 @@ class Reminder(models.Model):
     @property
     def schedule(self) -> Schedule:
         start = datetime.combine(self.starts_on, self.clock, ZoneInfo(self.zone))
-        return Schedule(start, Repeat(self.repeat), self.every)
+        return Schedule(start, Repeat(self.repeat), self.every, self.ends_on)
 
 
 class Notification(models.Model):

@@ -1,14 +1,14 @@
 """Put the notices about reminders into words."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.models import User
-from companion.reminders.wording import moment_in_words, repeat_in_words
+from companion.reminders.wording import course_in_words, moment_in_words
 from engine.reminders.schedule import Repeat
 
 _PLAIN = {
@@ -36,7 +36,8 @@ def write(user: User, notice: Mapping[str, Any]) -> dict[str, Any]:
 def _confirmation(user: User, notice: Mapping[str, Any]) -> str:
     time = moment_in_words(datetime.fromisoformat(notice["due_at"]), user)
     if notice["repeat"] != Repeat.NEVER:
-        time += f" ({repeat_in_words(notice['repeat'], notice['every'])})"
+        ends_on = date.fromisoformat(notice["ends_on"]) if "ends_on" in notice else None
+        time += f" ({course_in_words(notice['repeat'], notice['every'], ends_on)})"
     if reminder := user.reminders.filter(pk=notice["reminder"]).first():
         return _("Reminder set for %(time)s: %(text)s") % {"time": time, "text": reminder.text}
     return _("A reminder was set for %(time)s. It has since been given or deleted.") % {"time": time}

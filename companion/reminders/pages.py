@@ -22,8 +22,8 @@ def reminders(request: HttpRequest) -> HttpResponse:
     form = ReminderForm(request.POST or None, initial={"day": timezone.localdate()})
     if form.is_valid():
         try:
-            made = create_reminder(user, form.cleaned_data["text"], form.due_at(), repeat=form.cleaned_data["repeat"])
-            return _confirmed(request, made)
+            fields = {name: form.cleaned_data[name] for name in ("text", "repeat", "ends_on")}
+            return _confirmed(request, create_reminder(user, due_at=form.due_at(), **fields))
         except ValidationError as error:
             form.add_error(None, error.messages[0])
     listed = [

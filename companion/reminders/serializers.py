@@ -10,10 +10,11 @@ from engine.reminders.schedule import MOST_EVERY
 class ReminderSerializer(serializers.ModelSerializer[Reminder]):
     class Meta:
         model = Reminder
-        fields = ["id", "text", "due_at", "repeat", "every"]
+        fields = ["id", "text", "due_at", "repeat", "every", "ends_on"]
         extra_kwargs = {
             "due_at": {"help_text": "When it is next said. A time with no offset is in the user's zone."},
             "every": {"min_value": 1, "max_value": MOST_EVERY, "help_text": "2 with `weekly` is every other week."},
+            "ends_on": {"help_text": "The last day of a repeat, in the user's zone. With null it never ends."},
         }
 
 

@@ -1,6 +1,6 @@
 """Times and repeats in the active language."""
 
-from datetime import datetime
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.utils.dateformat import format as format_date
@@ -29,3 +29,12 @@ def repeat_in_words(repeat: str, every: int) -> str:
     if every > 1 and repeat in _EVERY_FEW:
         return _EVERY_FEW[repeat] % {"count": every}
     return str(REPEAT_LABELS[repeat])
+
+
+def course_in_words(repeat: str, every: int, ends_on: date | None) -> str:
+    """It always says how a repeat ends, since the user may have named an end that was not understood."""
+    often = repeat_in_words(repeat, every)
+    if ends_on is None:
+        return _("%(often)s, with no end date") % {"often": often}
+    # Translators: a Django date format.
+    return _("%(often)s, until %(day)s") % {"often": often, "day": format_date(ends_on, _("l j F Y"))}

@@ -104,7 +104,7 @@ def characters(user: User) -> Iterator[Line]:
 
 def reminders(user: User) -> Iterator[Line]:
     for reminder in user.reminders.order_by("pk"):
-        line = {name: getattr(reminder, name) for name in ("text", "due_at", "repeat", "every")}
+        line = {name: getattr(reminder, name) for name in ("text", "due_at", "repeat", "every", "ends_on")}
         yield {"type": "reminder", **line, "starts_at": reminder.schedule.start, "source": reminder.source_id}
 
 

@@ -1,7 +1,7 @@
 """What every reader gives. Each value is checked here, so it fits its column. An id means nothing outside its file."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainValidator, TypeAdapter, ValidationInfo
@@ -191,6 +191,7 @@ class Alarm(BaseModel):
     starts_at: Time | None = None
     repeat: Repeat = Repeat.NEVER
     every: Annotated[int, Field(ge=1, le=MOST_EVERY)] = 1
+    ends_on: date | None = None
     source: Id | None = None
 
 

@@ -1,7 +1,7 @@
 """Find the words in a sentence that say when: days, times, waits and repeats."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -38,6 +38,9 @@ class Phrase:
     wait: timedelta | None = None
     early: timedelta | None = None
     repeat: tuple[Repeat, int] | None = None
+    until: date | relativedelta | None = None  # A day, or the first such weekday.
+    lasts: relativedelta | None = None
+    skips: tuple[int, ...] = ()  # Weekdays.
 
     @property
     def is_after_noon(self) -> bool:
@@ -45,7 +48,9 @@ class Phrase:
 
     @property
     def says(self) -> set[str]:
-        said = {name for name in ("days", "clock", "part", "early", "repeat") if getattr(self, name)}
+        said = {name for name in ("days", "clock", "part", "early", "repeat", "skips") if getattr(self, name)}
+        if self.until or self.lasts:
+            return {"end"}
         return {"days", "clock", "part"} if self.wait else said or {"vague"}
 
 
@@ -64,7 +69,7 @@ _MEASURES = pattern(
 _SECONDS = {"h": 3600, "小时": 3600, "钟": 3600, "min": 60, "分": 60, "sec": 1, "秒": 1, "刻": 900, "字": 300}
 
 _SHORT_WEEKDAY = rf"\b{SHORT_WEEKDAY}\b"
-_WEEKDAY_OR_RANGE = pattern(rf"(?:(?P<to>[到至]| to ){HAN_WEEK}?)?(?P<name>{WEEKDAY}|{HAN_WEEKDAY})")
+_WEEKDAY_OR_RANGE = pattern(rf"(?:(?P<to>[到至]| to | through ){HAN_WEEK}?)?(?P<name>{WEEKDAY}|{HAN_WEEKDAY})")
 _MONTH = rf"(?:{FULL_MONTH}|{SHORT_MONTH}\b\.?)"
 _AND_PART = "(?: (?:morning|afternoon|evening|night)s?)?"
 _UNITS = {
@@ -97,10 +102,14 @@ def _workdays(found: re.Match[str], today: date) -> Phrase:
     return Phrase(*found.span(), repeat=(Repeat.WEEKDAYS, 1), part=part_of_day(found[0]))
 
 
-def _weekdays_in(words: str) -> list[int]:
+def _spelled_out(words: str) -> str:
+    return re.sub(_SHORT_WEEKDAY, lambda day: next(name for name in WEEKDAYS if name[:3] == day[0][:3]), words)
+
+
+def weekdays_in(words: str) -> list[int]:
     """A range may cross the weekend, as "Friday to Monday" does."""
     named: list[int] = []
-    for found in _WEEKDAY_OR_RANGE.finditer(words):
+    for found in _WEEKDAY_OR_RANGE.finditer(re.sub("weekend|周末", "六日", _spelled_out(words))):
         last = WEEKDAY_NUMBERS[found["name"]]
         first = named[-1] if found["to"] else last
         named += [(first + step) % 7 for step in range((last - first) % 7 + 1)]
@@ -108,23 +117,25 @@ def _weekdays_in(words: str) -> list[int]:
 
 
 def _each_weekday(found: re.Match[str], today: date) -> Phrase:
-    named = _weekdays_in(re.sub("weekend|周末", "六日", found[0]))
+    named = weekdays_in(found[0])
     days = tuple(today + timedelta(days=(weekday - today.weekday()) % 7) for weekday in named)
     every = 2 if re.search("other|隔", found[0]) else 1
     return Phrase(*found.span(), days=days, repeat=(Repeat.WEEKLY, every), part=part_of_day(found[0]))
 
 
+def unit_of(words: str) -> Repeat:
+    return next(repeat for repeat, cue in _UNITS.items() if cue.search(words))
+
+
 def _each(found: re.Match[str], today: date) -> Phrase:
-    repeat = next(repeat for repeat, cue in _UNITS.items() if cue.search(found[0]))
     count = found.groupdict().get("count")
     every = 2 if re.search("other|fortnight|^每?隔一?[天日]", found[0]) else count_of(count or "1")
-    return Phrase(*found.span(), repeat=(repeat, every), part=part_of_day(found[0]))
+    return Phrase(*found.span(), repeat=(unit_of(found[0]), every), part=part_of_day(found[0]))
 
 
 def _day(found: re.Match[str], today: date) -> Phrase:
     words = re.sub(_MONTH, lambda month: next(name for name in MONTHS if name[:3] == month[0][:3]), found[0])
-    words = re.sub(_SHORT_WEEKDAY, lambda day: next(name for name in WEEKDAYS if name[:3] == day[0][:3]), words)
-    words = re.sub(rf"^(?:on )?(?=.*next week).*?({WEEKDAY}).*", r"next \1", words)
+    words = re.sub(rf"^(?:on )?(?=.*next week).*?({WEEKDAY}).*", r"next \1", _spelled_out(words))
     words = words.replace("day after tomorrow", "in 2 days").replace("a fortnight", "2 weeks")
     day = resolve_dates(words, today).last_day
     return Phrase(*found.span(), days=(day,), part=part_of_day(found[0])) if day else Phrase(*found.span())
@@ -186,7 +197,7 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Phrase]]] 
         ),
         (
             rf"\b(?:(?:every|each) (?:other )?(?:{WEEKDAY}|weekend)|(?:on )?(?:{WEEKDAY}|weekend)s)"
-            rf"(?:(?:,? and|,| to) {WEEKDAY}s?)*{_AND_PART}",
+            rf"(?:(?:,? and|,| to| through) {WEEKDAY}s?)*{_AND_PART}",
             _each_weekday,
         ),
         (
@@ -250,6 +261,10 @@ def find_phrases(folded: str, today: date) -> list[Phrase]:
                 rest = blanked(rest, [phrase])
     phrases += [_part(found, today) for found in _PART.finditer(rest)]
     return sorted(phrases, key=lambda phrase: phrase.start)
+
+
+def repeat_of(phrases: Iterable[Phrase]) -> tuple[Repeat, int] | None:
+    return next((phrase.repeat for phrase in phrases if phrase.repeat), None)
 
 
 def blanked(text: str, phrases: list[Phrase]) -> str:

@@ -1,12 +1,13 @@
 """Read "remind me at nine tomorrow to take my pills" and 聽朝九點提我食藥, with no model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern, trailing_start
-from engine.reminders.phrases import Phrase, blanked, find_phrases
+from engine.reminders.limits import with_limits
+from engine.reminders.phrases import Phrase, blanked, find_phrases, repeat_of
 from engine.reminders.schedule import Schedule
 from engine.reminders.timing import schedules_for
 from engine.text import squeeze, storable
@@ -15,6 +16,7 @@ from engine.text import squeeze, storable
 LONGEST_MESSAGE = 1000
 LONGEST_ANSWER = 60
 MOST_REQUESTS = 5
+_LIMITS = {"end", "skips"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,7 @@ _TASK = pattern(r"^[\s,:\0]*(?:please |again )?(?:(?:not )?to|that|when i)\b|^[^
 _ERRAND = pattern(r"^\0+[问查去打告]")
 _NEWS = pattern(r"^[\s,:\0]*(?:that|about|of)\b")
 _TO_DO = pattern(r"^[\s,:\0]*to (?!.*\bfor\b)")
-_BELONGS_TO_THE_TASK = pattern(r"(?<!reminder )\b(?:for|my|the|until|till|from|of|before|since) $")
+_BELONGS_TO_THE_TASK = pattern(r"(?<!reminder )\b(?:for|my|the|until|till|through|from|of|before|since) $")
 _EXCEPT = pattern(r"(?:\b(?:except|but not|apart from)(?: on| for| at)? |除[了咗])(?:\0|[ ,、和同]|and|or)*$")
 _NAMES_A_THING = pattern("[的嘅]")
 _BETWEEN_PHRASES = pattern(r"(?:[\s,、]|and|at|on|for|starting|from|同埋|[和同及的嘅都])*")
@@ -109,22 +111,30 @@ def is_only_a_time(message: str, now: datetime) -> bool:
     """Whether it could be the answer to "when?"."""
     if len(message) > LONGEST_ANSWER or not _MAY_BE_A_TIME.search(text := fold_each(message)):
         return False
-    phrases = find_phrases(text, now.date())
+    phrases = _in_an_answer(text, now)
     return bool(phrases and _AROUND_AN_ANSWER.fullmatch(blanked(text, phrases)))
 
 
 def read_answer(request: str, answer: str, now: datetime) -> Request | None:
     """A request that had no usable time, with the time that the user then gave."""
-    given = find_phrases(fold_each(answer), now.date())
+    given = _in_an_answer(fold_each(answer), now)
     said = {name for phrase in given for name in phrase.says}
     for sentence in _sentences(request):
-        if (reading := _Reading.of(sentence, now)) and not (asked := reading.request(now)).schedules:
+        if (reading := _Reading.of(sentence, now)) and not reading.request(now).schedules:
+            # "For 7 days" turns out to be a limit if the answer is "every morning".
+            reading = _Reading.of(sentence, now, given) or reading
             kept = [phrase for phrase in reading.chosen if not phrase.says & (said | {"vague"})]
             # After "next week", a bare "at nine" still names no day.
             lacks_day = any(phrase.says == {"vague"} for phrase in reading.chosen) and not said & {"days", "repeat"}
             far = lacks_day and not _SOON.search(fold_each(sentence))
-            return Request(asked.text, [] if far else schedules_for(given + kept, now))
+            return Request(reading.request(now).text, [] if far else schedules_for(given + kept, now))
     return None
+
+
+def _in_an_answer(text: str, now: datetime) -> list[Phrase]:
+    phrases = find_phrases(text, now.date())
+    limited = with_limits(text, phrases, now.date(), None)
+    return limited if repeat_of(limited) or not any(each.skips for each in limited) else phrases
 
 
 def _hints(message: str) -> bool:
@@ -155,16 +165,29 @@ class _Reading:
         self._before, self._after = masked[: cue.start()], masked[cue.end() :]
 
     @classmethod
-    def of(cls, sentence: str, now: datetime) -> "_Reading | None":
+    def of(cls, sentence: str, now: datetime, answer: Sequence[Phrase] = ()) -> "_Reading | None":
         text = fold_each(sentence)
         cues = list(_CUE.finditer(_QUOTED.sub(lambda quoted: " " * len(quoted[0]), text)))[:MOST_REQUESTS]
-        phrases = _not_excepted(text, find_phrases(text, now.date())) if cues else []
-        readings = (cls(sentence, text, cue, phrases) for cue in cues)
-        return next((reading for reading in readings if reading._is_request()), None)
+        if not cues:
+            return None
+        plain = find_phrases(text, now.date())
+        limited = with_limits(text, plain, now.date(), repeat_of(answer))
+        for cue in cues:
+            reading = cls(sentence, text, cue, _not_excepted(text, limited))
+            if limited != plain and not (repeat_of(answer) or reading._repeats()):
+                reading = cls(sentence, text, cue, _not_excepted(text, plain))
+            if reading._is_request():
+                return reading
+        return None
 
     def request(self, now: datetime) -> Request:
         waking = "morning" if self._cue["wake"] and not any(each.says & {"part"} for each in self.chosen) else ""
         return Request(self._task(), schedules_for(self.chosen, now, usual_part=waking))
+
+    def _repeats(self) -> bool:
+        """An end beside the cue makes it daily. In "tomorrow to book a room for 3 days" it is part of the task."""
+        beside = [phrase for run in self._runs if self._is_beside(run) for phrase in run]
+        return bool(repeat_of(self.chosen)) or any("end" in phrase.says for phrase in beside)
 
     def _is_request(self) -> bool:
         beside = any(self._is_beside(run) for run in self._runs)
@@ -197,7 +220,7 @@ class _Reading:
 
     def _is_news(self, run: list[Phrase], chosen: list[Phrase]) -> bool:
         """Whether it is when the thing happens, as in "remind me at eight that the dentist is tomorrow"."""
-        if not chosen or run[0].start < self._cue.start():
+        if not chosen or run[0].start < self._cue.start() or all(each.says <= _LIMITS for each in run):
             return False
         after = blanked(self._text, chosen)[self._cue.end() :]
         if any(each.part == "morning" for each in chosen) and any(each.is_after_noon for each in run):
@@ -225,7 +248,7 @@ class _Reading:
 
 
 def _not_excepted(text: str, phrases: list[Phrase]) -> list[Phrase]:
-    """In "every day except Sunday" the day is not when to start. It stays in what to say."""
+    """In "every day except tomorrow" the day is not when to start. It stays in what to say."""
     excepted: list[Phrase] = []
     for phrase in phrases:
         if "days" in phrase.says and _EXCEPT.search(blanked(text, excepted), 0, phrase.start):

@@ -1,7 +1,7 @@
 """When a reminder falls due. Repeats are counted on the wall clock, so they hold across daylight saving."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from enum import StrEnum
 from itertools import count
 from zoneinfo import ZoneInfo
@@ -36,9 +36,15 @@ class Schedule:
     start: datetime
     repeat: Repeat = Repeat.NEVER
     every: int = 1
+    ends_on: date | None = None  # The last day, on the same clock.
 
     def first_after(self, moment: datetime) -> datetime | None:
         """In UTC. A time that the clocks skip comes an hour later, and one that they repeat comes once."""
+        time = self._next_time(moment)
+        is_over = time and self.ends_on and time.astimezone(self.start.tzinfo).date() > self.ends_on
+        return None if is_over else time
+
+    def _next_time(self, moment: datetime) -> datetime | None:
         start = self.start.astimezone(UTC)
         if self.repeat == Repeat.NEVER:
             return start if start > moment else None
@@ -52,6 +58,11 @@ class Schedule:
         times = (self.start + step * (every * index) for index in count(surely_past))
         wanted = (time for time in times if self.repeat != Repeat.WEEKDAYS or time.weekday() < SATURDAY)
         return next(time for time in (time.astimezone(UTC) for time in wanted) if time > moment)
+
+
+def days_between(repeat: Repeat) -> int:
+    """The most whole days in one step of a repeat."""
+    return _STEPS[repeat][1] if repeat in _STEPS else 0
 
 
 def same_clock_in(moment: datetime, old: ZoneInfo, new: ZoneInfo) -> datetime:

@@ -28,9 +28,8 @@ Remind me to call Ms. Lee tomorrow at 5pm | call Ms. Lee @ 03-05 17:00
 remind me in 20 minutes to check the oven, thanks | check the oven @ 03-04 10:40
 Remind me in an hour and a half to move the car | move the car @ 03-04 11:50
 remind me in half an hour | @ 03-04 10:50
-Remind me every day except Sunday at 9 to take pills | except Sunday to take pills @ 03-05 09:00 daily
-Remind me daily at 9 but not on Saturday or Sunday to jog | but not on Saturday or Sunday to jog @ 03-05 09:00 daily
-除了星期天,每天早上九点提醒我吃药 | 吃药 @ 03-05 09:00 daily
+Remind me every day except tomorrow at 9 to take pills | except tomorrow to take pills @ 03-05 09:00 daily
+Remind me daily at 9 but not on Saturday or Sunday to jog | jog @ 03-05 09:00 weekdays
 Remind me every Saturday to Monday at 9 to run | run @ 03-09 09:00 weekly, 03-07 09:00 weekly, 03-08 09:00 weekly
 Remind me every Monday, Thursday to Friday at 9 to go | go @ 03-09 09:00 weekly, 03-05 09:00 weekly, 03-06 09:00 weekly
 每周日到周一早上九点提醒我跑步 | 跑步 @ 03-09 09:00 weekly, 03-08 09:00 weekly
@@ -158,7 +157,8 @@ def test_a_sentence_with_a_time_in_it_is_no_answer():
 
 
 PIECES = """remind_me please at every in to 0 9 31 99 999 : . pm half past tomorrow Monday February the 31st
-hours before and other 提醒我 每 隔 零 十 廿 点 半 个 字 号 月 后 星期 天 到 \0 İ ß ㍘ ٣ ²"""
+hours before and other until for days except 连续 除了 为止
+提醒我 每 隔 零 十 廿 点 半 个 字 号 月 后 星期 天 到 \0 İ ß ㍘ ٣ ²"""
 
 
 @given(st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=12), st.sampled_from(["", " "]))

@@ -87,6 +87,13 @@ def furnish(user):
     Summary.objects.create(conversation=conversation, text="An order.", through=reply.pk, wanted_through=reply.pk)
     add_character(user, name="Mira", description="Sails", chosen=True)
     create_reminder(user, "Pills", timezone.now() - timedelta(days=3, hours=1), repeat="daily", source=asked)
+    create_reminder(
+        user,
+        "Drops",
+        timezone.now() + timedelta(days=1),
+        repeat="weekly",
+        ends_on=timezone.localdate() + timedelta(days=30),
+    )
     Job.objects.exclude(kind="index").delete()
     return conversation
 
@@ -108,6 +115,18 @@ def test_an_export_gives_the_same_companion_on_another_site(mover, heir, setting
     assert contents(heir.user) == contents(mover.user)
     undo(heir, job)
     assert not any(contents(heir.user).values())
+
+
+def test_a_reminder_with_no_last_day_in_the_file_goes_on_and_one_that_has_ended_is_skipped(mover, heir):
+    furnish(mover.user)
+    header, *lines = lines_of(export(mover))
+    pills, drops = (line for line in lines if line["type"] == "reminder")
+    del pills["ends_on"]
+    kept = [header, pills | {"source": None}, drops | {"ends_on": "2020-01-01"}, {"type": "end"}]
+
+    job = upload(heir, as_file(*kept))
+
+    assert ([*heir.user.reminders.values_list("text", "ends_on")], report(job)) == ([("Pills", None)], {"reminder": 1})
 
 
 def titled_chat(user, **reply):

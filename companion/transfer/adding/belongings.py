@@ -55,7 +55,13 @@ def _add_reminder(intake: Intake, alarm: Alarm, source: Message | None) -> Reaso
         return Reason.REMINDER
     try:
         reminder = create_reminder(
-            intake.owner, alarm.text, start, repeat=alarm.repeat, every=alarm.every, source=source
+            intake.owner,
+            alarm.text,
+            start,
+            repeat=alarm.repeat,
+            every=alarm.every,
+            ends_on=alarm.ends_on,
+            source=source,
         )
     except ValidationError:
         return Reason.REMINDER
