@@ -13,7 +13,7 @@ from companion.reminders.actions import create_reminder, delete_reminder, edit_r
 from companion.reminders.check_ins import check_ins_of, set_quiet_hours
 from companion.reminders.forms import EditForm, QuietHoursForm, ReminderForm
 from companion.reminders.models import Reminder
-from companion.reminders.wording import moment_in_words, repeat_in_words
+from companion.reminders.wording import course_in_words, moment_in_words
 
 
 @require_http_methods(["GET", "POST"])
@@ -27,7 +27,7 @@ def reminders(request: HttpRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error.messages[0])
     listed = [
-        (each, moment_in_words(each.due_at, user), repeat_in_words(each.repeat, each.every))
+        (each, moment_in_words(each.due_at, user), course_in_words(each.repeat, each.every, each.ends_on))
         for each in user.reminders.order_by("due_at", "id")
     ]
     quiet_hours = QuietHoursForm(initial=model_to_dict(check_ins_of(user)))

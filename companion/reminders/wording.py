@@ -34,6 +34,8 @@ def repeat_in_words(repeat: str, every: int) -> str:
 def course_in_words(repeat: str, every: int, ends_on: date | None) -> str:
     """It always says how a repeat ends, since the user may have named an end that was not understood."""
     often = repeat_in_words(repeat, every)
+    if repeat == Repeat.NEVER:
+        return often
     if ends_on is None:
         return _("%(often)s, with no end date") % {"often": often}
     # Translators: a Django date format.

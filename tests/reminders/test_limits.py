@@ -161,10 +161,10 @@ def test_the_page_sets_shows_and_clears_the_last_day(clock, client, alice):
     form = {"text": "pills", "day": "2026-03-05", "clock": "09:00", "repeat": "daily", "ends_on": "2026-03-12"}
 
     assert "Only a reminder that repeats" in client.post("/reminders/", form | {"repeat": "never"}).text
-    assert "Last day: " in client.post("/reminders/", form, follow=True).text
+    assert "Every day, until Thursday 12 March 2026" in client.post("/reminders/", form, follow=True).text
     url = f"/reminders/{Reminder.objects.get().pk}/"
     assert 'value="2026-03-12"' in client.get(url).text
-    assert "Last day: " not in client.post(url, form | {"ends_on": ""}, follow=True).text
+    assert "Every day, with no end date" in client.post(url, form | {"ends_on": ""}, follow=True).text
 
 
 def test_user_and_model_are_told_the_end_and_asking_again_moves_it(chat):
