@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from engine.language.patterns import AFTER_A_TITLE, fold_each, han, pattern, trailing_start
 from engine.reminders.limits import with_limits
 from engine.reminders.phrases import Phrase, blanked, find_phrases, repeat_of
-from engine.reminders.schedule import Schedule
+from engine.reminders.schedule import Repeat, Schedule
 from engine.reminders.timing import schedules_for
 from engine.text import squeeze, storable
 
@@ -40,7 +40,7 @@ _ASKING = (
 )
 _FILLER = (
     r"\b(?:hey|hi|ok|okay|oh|so|and|also|then|just|now|kindly|yes|well|actually)\b"
-    rf"|{han('你 可以 能 要 再 到时候? 就 咁 那 好的? 一定 准时 同埋? 和 还有 另外')}"
+    rf"|{han('你 可以 能 要 再 到时候? 就 咁 那 好的? 一定 准时 同埋? 和 还有 另外 [从由] 开始 起')}"
 )
 # What stands before the cue is what tells a request from "you remind me of my son" and 妈妈提醒我.
 _LEAD = pattern(
@@ -60,8 +60,12 @@ _NEWS = pattern(r"^[\s,:\0]*(?:that|about|of)\b")
 _TO_DO = pattern(r"^[\s,:\0]*to (?!.*\bfor\b)")
 _BELONGS_TO_THE_TASK = pattern(r"(?<!reminder )\b(?:for|my|the|until|till|through|from|of|before|since) $")
 _EXCEPT = pattern(r"(?:\b(?:except|but not|apart from)(?: on| for| at)? |除[了咗])(?:\0|[ ,、和同]|and|or)*$")
+_EACH_DAY = {(Repeat.DAILY, 1), (Repeat.WEEKDAYS, 1)}
+_STARTING = pattern(r"(?:\b(?:start(?:ing)?|beginning|as of)(?: on| from)? |[从由])$")
+_ONWARDS = pattern(r"\s*(?:onwards?\b|on$|起|开始)")
+_LEFT_OF_A_START = pattern(r"\b(?:starting|beginning|from)(?: on| from)? (?=\0)")
 _NAMES_A_THING = pattern("[的嘅]")
-_BETWEEN_PHRASES = pattern(r"(?:[\s,、]|and|at|on|for|starting|from|同埋|[和同及的嘅都])*")
+_BETWEEN_PHRASES = pattern(r"(?:[\s,、]|and|at|on|for|starting|from|同埋|开始|起|[和同及的嘅都])*")
 _OPENING = pattern(r"^(?:[\s,:、\0-]|\b(?:please|again|for(?! \d)|to|that|about|of|and|at)\b|记[得住]|要|的提醒)+")
 _CLOSING = pattern(
     r"(?:[\s,.!?。~\0]|\b(?:please|thanks|thank you|ok|okay|will you|and|then)\b"
@@ -216,7 +220,14 @@ class _Reading:
             says = {name for phrase in run for name in phrase.says}
             if not (says & said or (said and "vague" in says) or self._is_news(run, chosen)):
                 chosen += run
-        return chosen
+        aside = [run for run in self._runs if run not in beside and self._only_mentions_a_day(run, chosen)]
+        return [phrase for phrase in chosen if not any(phrase in run for run in aside)]
+
+    def _only_mentions_a_day(self, run: list[Phrase], chosen: list[Phrase]) -> bool:
+        """In "every day at nine to take my pills, two on Sunday", the reminders do not wait for Sunday."""
+        if repeat_of(chosen) not in _EACH_DAY or any(each.says != {"days"} for each in run):
+            return False
+        return not (_STARTING.search(self._text, 0, run[0].start) or _ONWARDS.match(self._text, run[-1].end))
 
     def _is_news(self, run: list[Phrase], chosen: list[Phrase]) -> bool:
         """Whether it is when the thing happens, as in "remind me at eight that the dentist is tomorrow"."""
@@ -235,7 +246,7 @@ class _Reading:
         )
 
     def _task(self) -> str:
-        words = blanked(self._sentence, self.chosen)[self._cue.end() :]
+        words = _LEFT_OF_A_START.sub("", blanked(self._sentence, self.chosen)[self._cue.end() :])
         if not _trimmed(words):
             # "I see the doctor at three, please remind me": its time is part of what to say.
             words = self._sentence[: trailing_start(_LEADING_WORDS, self._before)]

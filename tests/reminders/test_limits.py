@@ -184,3 +184,21 @@ def test_user_and_model_are_told_that_an_unread_end_is_no_end(chat):
 
     assert "(Every day, with no end date)" in turn["reply"]["notices"][-1]["text"]
     assert "with no end date). Confirm that. Promise no other end" in prompt_text(chat.model.chat[-1])
+
+
+@pytest.mark.parametrize(
+    ("message", "text", "first_day"),
+    [
+        ("Remind me every day at 8am to take my pills, two on Sunday", "take my pills, two on Sunday", 5),
+        ("Remind me every day at 8am to take one but on Sunday take two", "take one but on Sunday take two", 5),
+        ("Remind me every morning to prepare for the exam on Friday", "prepare for the exam on Friday", 5),
+        ("Remind me every day at 8am to swim starting on Sunday", "swim", 8),
+        ("Remind me to swim every day at 8am from Sunday", "swim", 8),
+        ("从周日开始每天早上八点提醒我吃药", "吃药", 8),
+        ("由聽日起每朝八點提我食藥", "食藥", 5),
+    ],
+)
+def test_a_daily_reminder_waits_only_for_a_day_that_is_named_as_its_start(message, text, first_day):
+    [request] = read_requests(message, NOW)
+
+    assert (request.text, times(request, NOW)[0].day) == (text, first_day)
