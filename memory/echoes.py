@@ -1,17 +1,18 @@
 """Find where else something was said: the bot's replies that repeat it, and the user's other mentions."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
-from itertools import chain
+import math
+from collections.abc import Collection
 
 from django.db.models import Q
 
+from engine.recall.terms import keywords
 from memory.models import Memory, Message
 from memory.recall import messages_with_terms, similar_memories
 from memory.recall.rows import fetch
 
 _SAME_THING = 0.7  # The cosine from which another memory is offered with one being forgotten.
 _MOST_OFFERED = 50
+_ROUNDING = 1e-9
 
 # The suspects that follow, in their conversation, one of the messages or a reply that drew on any of this.
 # Each id is looked up alone: `&&` would compare every reply with every id of a long conversation.
@@ -39,14 +40,16 @@ def replies_repeating(owner_id: int, *, memories: Collection[Memory], messages: 
     """
     message_ids = {message.pk for message in messages}
     own_words = [message.text for message in messages if message.role == Message.Role.USER]
-    holders = messages_with_terms(owner_id, "\n".join([*own_words, *(memory.text for memory in memories)]))
+    holders = messages_with_terms(owner_id, "\n".join(own_words), *(memory.text for memory in memories))
     # Words that the user has said nowhere else can have come only from here.
     suspects = {reply for said, replies in holders.values() if said <= message_ids for reply in replies}
     restating: set[int] = set()
+    # A word that the user says all the time, such as "like", tells little of where a reply came from.
+    telling = {term: 1 / math.log(2 + len(said - message_ids)) for term, (said, _) in holders.items()}
     for memory in memories:
-        by_term = [replies for _, replies in messages_with_terms(owner_id, memory.text).values()]
-        suspects |= _holding(by_term, share=0.5)
-        restating |= _holding(by_term, share=0.75)
+        terms = keywords(memory.text)
+        suspects |= _holding([(telling[term], holders[term][1]) for term in terms], share=0.5)
+        restating |= _holding([(1, holders[term][1]) for term in terms], share=0.75)
     answers = Message.objects.filter(answers__in=message_ids).values_list("pk", flat=True)
     return _told(suspects, message_ids, [memory.pk for memory in memories]) | restating | set(answers)
 
@@ -65,18 +68,29 @@ def _told(suspects: set[int], message_ids: set[int], memory_ids: list[int]) -> s
     return found
 
 
-def _holding(holders_by_term: Collection[Iterable[int]], *, share: float) -> set[int]:
-    counts, enough = Counter(chain.from_iterable(holders_by_term)), share * len(holders_by_term)
-    return {message_id for message_id, count in counts.items() if count >= enough}
+def _holding(terms: list[tuple[float, set[int]]], *, share: float) -> set[int]:
+    """The messages that hold this share of the terms, each of which is given as its weight and its holders."""
+    rest = sum(weight for weight, _ in terms)
+    enough, candidates = share * rest - _ROUNDING, set[int]()
+    # The commonest terms do not add up to enough, so their many holders need not be looked at.
+    for weight, holders in sorted(terms, key=lambda term: len(term[1])):
+        if rest >= enough:
+            candidates |= holders
+        rest -= weight
+    held = dict.fromkeys(candidates, 0.0)
+    for weight, holders in terms:
+        for message_id in candidates & holders:
+            held[message_id] += weight
+    return {message_id for message_id, weight in held.items() if weight >= enough}
 
 
 def other_mentions(memory: Memory) -> tuple[list[Memory], list[Message]]:
     """What else says the same thing. It is offered when the memory is forgotten."""
     sources = set(memory.sources.values_list("pk", flat=True))
-    by_term = [said - sources for said, _ in messages_with_terms(memory.owner_id, memory.text).values()]
+    by_term = [(1.0, said - sources) for said, _ in messages_with_terms(memory.owner_id, memory.text).values()]
     mentions = _holding(by_term, share=0.6)
     for name in names_in(memory.text):
-        mentions |= _holding([said for said, _ in messages_with_terms(memory.owner_id, name).values()], share=1)
+        mentions |= _holding([(1, said) for said, _ in messages_with_terms(memory.owner_id, name).values()], share=1)
     messages = Message.objects.filter(pk__in=mentions - sources, withdrawn=False).order_by("-pk")[:_MOST_OFFERED]
     near = [pk for pk, cosine in similar_memories(memory.owner_id, memory.text, 10) if cosine >= _SAME_THING]
     alike = Q(pk__in=near, superseded_at=None) | Q(superseded_by=memory)

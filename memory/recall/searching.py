@@ -90,9 +90,9 @@ def similar_memories(owner_id: int, text: str, limit: int) -> list[tuple[int, fl
     return list(nearest.items())[:limit]
 
 
-def messages_with_terms(owner_id: int, text: str) -> dict[str, tuple[set[int], set[int]]]:
-    """For each term of the text, the ids of the user's messages that hold it, and of the assistant's."""
-    wanted, found = keywords(text), {}
+def messages_with_terms(owner_id: int, *texts: str) -> dict[str, tuple[set[int], set[int]]]:
+    """For each term of the texts, the ids of the user's messages that hold it, and of the assistant's."""
+    wanted, found = list({term for text in texts for term in keywords(text)}), {}
     with current_index(owner_id) as index:
         for term, rows in zip(wanted, index.rows_with(hashed(wanted)), strict=True):
             rows = rows[index["alive"][rows] & (index["key"][rows] > 0)]

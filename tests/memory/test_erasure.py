@@ -105,6 +105,21 @@ def test_replies_that_repeat_a_forgotten_memory_are_withdrawn_and_others_stay(ch
     assert "Lovely weather" in sent
 
 
+def test_a_reply_that_shares_only_an_everyday_word_with_a_forgotten_memory_stays(chat):
+    conversation = chat.conversation()
+    for thing in ("rain", "Mondays", "trains"):
+        chat.say(f"I hate {thing}.", conversation)
+    memory = chat.add_memory("Hates coriander")
+    replies = []
+    for words in ("No coriander, then.", "Everyone hates queues."):
+        chat.model.answer = lambda request, words=words: words
+        replies.append(chat.say("Good evening", conversation)["reply"]["id"])
+
+    chat.ok("delete", f"memories/{memory['id']}/")
+
+    assert [chat.ok("get", f"messages/{reply}/")["withdrawn"] for reply in replies] == [True, False]
+
+
 def test_replies_elsewhere_that_repeat_a_deleted_conversation_are_withdrawn(chat):
     first = chat.say(f"My parrot is called {CANARY}.")["message"]["conversation"]
     run_owed_jobs()
