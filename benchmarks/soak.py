@@ -1,10 +1,12 @@
 """Keep 200 ten-second replies streaming at once, and report memory and connections over time.
 
-python -m benchmarks.soak [--minutes 20]
+python -m benchmarks.soak [--minutes 20] [--erase-after TURNS]
 """
 
 import argparse
 import json
+import re
+import secrets
 import statistics
 import sys
 import tempfile
@@ -25,17 +27,27 @@ from tests.launcher.instance import DIRECT, Instance
 from tests.scripted_model import ScriptedModel
 
 USERS, SEATS_EACH, SAMPLES = 20, 10, 20
-COLUMNS = ("minute", "replies", "streaming", "web MB", "worker MB", "all MB", "web files", "threads", "database")
+COLUMNS = ("minute", "replies", "streaming", "jobs", "web MB", "cache MB", "worker MB", "files", "threads", "database")
+METRICS_TOKEN = secrets.token_hex()
 COUNTS = """
     SELECT (SELECT count(*) FROM memory_message WHERE status = 'streaming'),
+           (SELECT count(*) FROM memory_job WHERE due_at <= now()),
            (SELECT count(*) - 1 FROM pg_stat_activity WHERE backend_type = 'client backend')
 """
 
 
-def keep_talking(instance, token, conversation, start, until, ends):
+def keep_talking(instance, token, start, until, ends, erase_after):
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json", "Accept": "text/event-stream"}
+    conversation, turns = instance.api("conversations/", {}, token)["id"], 0
     time.sleep(start)
     while time.monotonic() < until:
+        if turns == erase_after:
+            url = f"{instance.url}/api/v1/conversations/{conversation}/"
+            DIRECT.open(
+                urllib.request.Request(url, None, {"Authorization": f"Bearer {token}"}, method="DELETE")
+            ).close()
+            conversation, turns = instance.api("conversations/", {}, token)["id"], 0
+        turns += 1
         body = json.dumps({"text": f"The garden is doing well, and I picked {len(ends)} beans."}).encode()
         request = urllib.request.Request(f"{instance.url}/api/v1/conversations/{conversation}/messages/", body, headers)
         try:
@@ -47,18 +59,24 @@ def keep_talking(instance, token, conversation, start, until, ends):
             time.sleep(1)
 
 
+def search_cache_megabytes(instance):
+    """It is part of the web process, and grows with the histories up to its limit."""
+    request = urllib.request.Request(f"{instance.url}/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
+    with DIRECT.open(request, timeout=120) as response:
+        return float(re.search(rb"^companion_search_cache_bytes (.+)", response.read(), re.MULTILINE)[1]) / 1e6
+
+
 def sample(instance):
     """PSS counts shared pages once. It needs Linux."""
-    parts, total = {}, 0
+    parts = {}
     for process in instance.processes():
         with suppress(psutil.NoSuchProcess):
-            megabytes = process.memory_full_info().pss / 1e6
-            parts[process.cmdline()[-1]] = process, megabytes
-            total += megabytes
+            parts[process.cmdline()[-1]] = process
     with psycopg.connect(database_url(Path(instance.env["DATA_DIR"]))) as session:
-        streaming, connections = session.execute(COUNTS).fetchone()
-    web, web_megabytes = parts["web"]
-    return streaming, web_megabytes, parts["worker"][1], total, web.num_fds(), web.num_threads(), connections
+        streaming, jobs, connections = session.execute(COUNTS).fetchone()
+    web, worker = (parts[name].memory_full_info().pss / 1e6 for name in ("web", "worker"))
+    files, threads = parts["web"].num_fds(), parts["web"].num_threads()
+    return streaming, jobs, web, search_cache_megabytes(instance), worker, files, threads, connections
 
 
 def spent(instance):
@@ -73,21 +91,25 @@ def spent(instance):
     return {f"ms of {name} CPU": 1000 * used[name] for name in ("web", "worker", "postgres")} | {"kB": size / 1000}
 
 
-def soak(instance, model, minutes):
-    tokens = [instance.sign_up() for _ in range(USERS)]
-    seats = [(token, instance.api("conversations/", {}, token)["id"]) for token in tokens * SEATS_EACH]
+def soak(instance, model, minutes, erase_after):
+    seats = [instance.sign_up() for _ in range(USERS)] * SEATS_EACH
     before = spent(instance)
     started, ends, rows = time.monotonic(), [], []
     print(*(f"{name:>10}" for name in COLUMNS))
     with ThreadPoolExecutor(len(seats)) as pool:
-        for number, seat in enumerate(seats):
-            pool.submit(keep_talking, instance, *seat, 10 * number / len(seats), started + 60 * minutes, ends)
+        until = started + 60 * minutes
+        talks = [
+            pool.submit(keep_talking, instance, token, 10 * number / len(seats), until, ends, erase_after)
+            for number, token in enumerate(seats)
+        ]
         for step in range(1, SAMPLES + 1):
             time.sleep(max(0, started + 60 * minutes * step / SAMPLES - time.monotonic()))
             rows.append(row := (len(ends), *sample(instance)))
             print(f"{(time.monotonic() - started) / 60:10.1f}", *(f"{value:10.0f}" for value in row), flush=True)
             for record in (model.chat, model.utility, model.headers, model.peers):
                 record.clear()
+    for talk in talks:
+        talk.result()
     # The first quarter is the warm-up.
     for name, column in list(zip(COLUMNS[1:], zip(*rows, strict=True), strict=True))[1:]:
         early, late = statistics.median(column[SAMPLES // 4 : SAMPLES // 2]), statistics.median(column[-SAMPLES // 4 :])
@@ -101,13 +123,16 @@ def soak(instance, model, minutes):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--minutes", type=float, default=20)
-    minutes = parser.parse_args().minutes
+    parser.add_argument(
+        "--erase-after", type=int, help="delete each conversation after so many turns, so no history grows"
+    )
+    options = parser.parse_args()
     with plain_exits(), tempfile.TemporaryDirectory() as folder, ScriptedModel() as model:
         model.answer, model.pause = lambda request: "slow " * 30, 0.2
         settings = SEALED_OFF | {"LLM_BASE_URL": model.url, "RATE_LIMIT": "off", "DATABASE_URL": ""}
-        with Instance(Path(folder), **settings) as instance:
+        with Instance(Path(folder), METRICS_TOKEN=METRICS_TOKEN, **settings) as instance:
             instance.start()
-            sys.exit(not soak(instance, model, minutes))
+            sys.exit(not soak(instance, model, options.minutes, options.erase_after))
 
 
 if __name__ == "__main__":

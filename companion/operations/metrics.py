@@ -12,6 +12,7 @@ from prometheus_client.registry import Collector
 from companion.chat.live import live_replies
 from gateway.models import Usage
 from memory.models import Job, Message
+from memory.recall.cache import cached_bytes
 
 RECENT = timedelta(minutes=5)
 
@@ -19,6 +20,9 @@ _this_process = CollectorRegistry()
 ProcessCollector(registry=_this_process)
 Gauge("companion_live_replies", "Replies that this process is writing.", registry=_this_process).set_function(
     lambda: len(live_replies())
+)
+Gauge("companion_search_cache_bytes", "The users' indexes in this process.", registry=_this_process).set_function(
+    cached_bytes
 )
 request_seconds = Histogram(
     "companion_request_seconds",

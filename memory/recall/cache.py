@@ -65,6 +65,11 @@ def _slot_for(owner_id: int) -> _Slot:
     return slot
 
 
+def cached_bytes() -> int:
+    with _lock:
+        return sum(slot.nbytes for slot in _slots.values())
+
+
 def _shrink() -> None:
     with _lock:
         excess = sum(slot.nbytes for slot in _slots.values()) - MOST_BYTES

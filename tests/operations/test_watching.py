@@ -35,6 +35,7 @@ def test_metrics_count_requests_and_work_and_name_no_words_or_ids(chat, api, cli
     text = client.get("/metrics", headers={"Authorization": f"Bearer {TOKEN}"}).text
 
     assert 'method="POST",route="/api/v1/conversations/<uuid:pk>/messages/",status="201"' in text
+    assert "\ncompanion_search_cache_bytes " in text
     assert 'companion_site_jobs{kind="index",state="waiting"} 1.0' in text
     assert 'companion_site_model_calls{outcome="ok",purpose="chat"} 1.0' in text
     assert "kayak" not in text.lower() and conversation not in text
