@@ -37,7 +37,7 @@ from memory.learning.commands import obey
 from memory.locks import lock_owner
 from memory.models import Conversation, Fact, Message
 from memory.queries import written_once
-from memory.recall import note_changed
+from memory.recall import embed_ahead, note_changed
 from memory.transcript import add_message, with_notices
 
 logger = logging.getLogger(__name__)
@@ -59,6 +59,7 @@ def send_message(
 ) -> tuple[Message, bool]:
     """The reply, which goes on being written, and whether this is a new turn."""
     _admit(user, text)
+    embed_ahead(text)
     reply, is_new = _store_turn(user, conversation, text, client_id, replaces)
     if is_new and (message := reply.answers):
         with _failing_aloud(reply, message):

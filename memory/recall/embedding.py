@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections import OrderedDict
+from concurrent.futures import Future
 from functools import cache
 
 from django.conf import settings
@@ -15,7 +16,7 @@ from engine.recall.terms import EDITION, standard_form
 RECENT_QUERIES = 64
 
 _lock = threading.Lock()
-_recent: OrderedDict[bytes, Floats] = OrderedDict()
+_recent: OrderedDict[bytes, Future[Floats]] = OrderedDict()
 
 
 def embedder() -> Embedder:
@@ -50,12 +51,18 @@ def embed_query(text: str) -> Floats:
     """The vector of the text in its `standard_form`. It is shared, so it is read-only."""
     model = embedder()
     digest = hashlib.sha256(f"{model.name} {text}".encode(errors="replace")).digest()
-    vector = _recent.get(digest)
-    if vector is None:
-        vector = model.embed_queries([standard_form(text)])[0]
-        vector.flags.writeable = False
-        with _lock:
-            _recent[digest] = vector
-            if len(_recent) > RECENT_QUERIES:
-                _recent.popitem(last=False)
-    return vector
+    mine = Future[Floats]()
+    with _lock:
+        shared = _recent.setdefault(digest, mine)
+        if len(_recent) > RECENT_QUERIES:
+            _recent.popitem(last=False)
+    if shared is mine:
+        try:
+            vector = model.embed_queries([standard_form(text)])[0]
+            vector.flags.writeable = False
+            mine.set_result(vector)
+        except BaseException as error:  # Another thread may be waiting for it.
+            with _lock:
+                _recent.pop(digest, None)
+            mine.set_exception(error)
+    return shared.result()

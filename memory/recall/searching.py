@@ -1,6 +1,8 @@
 """One ranking over a user's memories and transcript."""
 
+import threading
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypedDict, Unpack
@@ -23,6 +25,9 @@ from memory.recall.rows import as_keys, load_texts
 
 # A longer text is quoted by the piece that matched.
 WHOLE_TOKENS = 160
+
+_ahead = ThreadPoolExecutor(1, thread_name_prefix="embed-ahead")
+_ahead_is_free = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +60,21 @@ def search(
 ) -> list[Hit]:
     """The best hits first, however weak. `before` holds the turns that led to the query, oldest first."""
     return _hits(user, _rank(user, query, before, within, limit))
+
+
+def embed_ahead(message: str) -> None:
+    """Start on the vectors that recall will want. The embedder frees the GIL, so it works beside the database."""
+
+    def embed() -> None:
+        try:
+            if need_of(message) is not NOTHING:
+                read_query(message, (), timezone.now(), embed_query)
+        finally:
+            _ahead_is_free.release()
+
+    # Never queued: in a crowd there is no idle core to gain from.
+    if _ahead_is_free.acquire(blocking=False):
+        _ahead.submit(embed)
 
 
 def recall_for_prompt(
