@@ -8,6 +8,7 @@ from django.dispatch import Signal
 
 from memory.jobs import owe
 from memory.models import Header, Message, PersonaSentence, Summary
+from memory.queries import among
 
 # Sent with `owner_id` and `message_ids` just before messages are withdrawn or erased, for the layers above.
 messages_dropped = Signal()
@@ -32,7 +33,7 @@ def owe_persona(owner_id: int) -> None:
 def drop_summaries_of(owner_id: int, message_ids: Collection[int]) -> None:
     """Blank each summary that read one of these messages, or is reading it now, and owe a new one."""
     read = Message.objects.filter(
-        id__in=message_ids, conversation=OuterRef("conversation"), id__lte=OuterRef("wanted_through")
+        id__in=among(message_ids), conversation=OuterRef("conversation"), id__lte=OuterRef("wanted_through")
     )
     stale = list(Summary.objects.filter(Exists(read), conversation__owner_id=owner_id).values_list("pk", flat=True))
     Summary.objects.filter(pk__in=stale).update(text="", through=0, edition=F("edition") + 1)

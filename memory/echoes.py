@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from engine.recall.terms import keywords
 from memory.models import Memory, Message
+from memory.queries import among
 from memory.recall import messages_with_terms, similar_memories
 from memory.recall.rows import fetch
 
@@ -50,7 +51,7 @@ def replies_repeating(owner_id: int, *, memories: Collection[Memory], messages: 
         terms = keywords(memory.text)
         suspects |= _holding([(telling[term], holders[term][1]) for term in terms], share=0.5)
         restating |= _holding([(1, holders[term][1]) for term in terms], share=0.75)
-    answers = Message.objects.filter(answers__in=message_ids).values_list("pk", flat=True)
+    answers = Message.objects.filter(answers__in=among(message_ids)).values_list("pk", flat=True)
     return _told(suspects, message_ids, [memory.pk for memory in memories]) | restating | set(answers)
 
 

@@ -13,6 +13,7 @@ from memory.derived import drop_headers, drop_persona_from, drop_summaries_of, m
 from memory.echoes import replies_repeating
 from memory.locks import lock_owner
 from memory.models import Conversation, Fact, Memory, Message, Rejection, Revision, Source
+from memory.queries import among
 from memory.recall import note_changed
 from memory.remembering import rejection_digests
 from memory.tiers import current_memories
@@ -103,13 +104,13 @@ def erase_messages(owner_id: int, doomed: QuerySet[Message], *, keep: QuerySet[M
     ids = [message.pk for message in messages]
     memories = list(learnt_only_from(doomed).exclude(pk__in=keep if keep is not None else ()))
     echoes = replies_repeating(owner_id, memories=memories, messages=messages).difference(ids)
-    Fact.objects.filter(message__in=echoes).delete()
+    Fact.objects.filter(message__in=among(echoes)).delete()
     _withdraw(owner_id, echoes)
     # An edited memory stays, but its first wording came from its message.
-    Revision.objects.filter(memory__source__message__in=ids, memory__source__outdated=True).delete()
+    Revision.objects.filter(memory__source__message__in=among(ids), memory__source__outdated=True).delete()
     _erase_memories(owner_id, [memory.pk for memory in memories])
     _drop_what_read(owner_id, ids)
-    Message.objects.filter(pk__in=ids).delete()
+    Message.objects.filter(pk__in=among(ids)).delete()
     note_changed(owner_id, messages=ids)
 
 
@@ -128,7 +129,7 @@ def _drop_facts_stating(memories: Collection[Memory], message_ids: Collection[in
     """Other facts from the same messages stay, with no word of the memories in their labels."""
     forgotten = fold(" ".join(memory.text for memory in memories))
     forgotten_terms = set(keywords(forgotten))
-    for fact in Fact.objects.filter(message__in=message_ids):
+    for fact in Fact.objects.filter(message__in=among(message_ids)):
         if fold(fact.value) in forgotten or not forgotten_terms.isdisjoint(keywords(fact.value)):
             fact.delete()
         elif not forgotten_terms.isdisjoint(keywords(fact.label)):
@@ -139,7 +140,7 @@ def _drop_facts_stating(memories: Collection[Memory], message_ids: Collection[in
 def _withdraw(owner_id: int, message_ids: Collection[int]) -> None:
     if message_ids:
         _drop_what_read(owner_id, message_ids)
-        Message.objects.filter(pk__in=message_ids).update(withdrawn=True, to_learn=False)
+        Message.objects.filter(pk__in=among(message_ids)).update(withdrawn=True, to_learn=False)
         note_changed(owner_id, messages=list(message_ids))
 
 
@@ -148,7 +149,7 @@ def _drop_what_read(owner_id: int, message_ids: Collection[int]) -> None:
     drop_summaries_of(owner_id, message_ids)
     drop_headers(owner_id)
     # A reply that is still being written has read its own conversation. One elsewhere is checked when it ends.
-    places = Message.objects.filter(pk__in=message_ids).values("conversation")
+    places = Message.objects.filter(pk__in=among(message_ids)).values("conversation")
     Message.objects.filter(conversation__in=places, status=Message.Status.STREAMING).update(withdrawn=True)
 
 

@@ -1,6 +1,6 @@
-"""Django takes several times longer to write a query than PostgreSQL to run it, so a turn's are written once."""
+"""Django takes several times longer to write a query than PostgreSQL to run it, so it is spared what it can be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
@@ -9,6 +9,7 @@ from uuid import UUID
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import BigIntegerField, DateTimeField, QuerySet, TextField, UUIDField, Value
+from django.db.models.expressions import RawSQL
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
@@ -50,3 +51,8 @@ def written_once(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arg
             return cursor.fetchall()
 
     return run
+
+
+def among(ids: Collection[int]) -> Any:
+    """For `__in`, with thousands of ids. They go as one array, where Django would prepare and quote each."""
+    return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])

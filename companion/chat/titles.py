@@ -17,6 +17,7 @@ from gateway.errors import Refused
 from memory.jobs import handles, owe
 from memory.locks import lock_owner
 from memory.models import Conversation, Job, Message
+from memory.queries import among
 
 OPENING_MESSAGES = 3
 # A greeting says nothing of what is to come.
@@ -51,7 +52,9 @@ def owe_title(conversation: Conversation) -> None:
 
 
 def drop_titles_from(owner_id: int, message_ids: Collection[int]) -> None:
-    touched = Conversation.objects.filter(pk__in=Message.objects.filter(pk__in=message_ids).values("conversation"))
+    touched = Conversation.objects.filter(
+        pk__in=Message.objects.filter(pk__in=among(message_ids)).values("conversation")
+    )
     # Its first words may be among them, and this tells sync.
     touched.update(title=F("title"))
     for title in Title.objects.filter(owner=owner_id, conversation__in=touched).select_related("conversation"):

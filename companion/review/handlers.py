@@ -14,6 +14,7 @@ from companion.review.models import Item, Queue
 from memory.derived import messages_dropped
 from memory.jobs import handles, owe
 from memory.models import Job
+from memory.queries import among
 from memory.recall.indexing import all_indexed
 from memory.redacting import redacted, rewrite
 from memory.sweeping import swept
@@ -38,7 +39,7 @@ def scan_for_details(job: Job) -> None:
 @receiver(messages_dropped)
 def drop_items(message_ids: Collection[int], **_: Any) -> None:
     """What a user has asked to be forgotten is not put before staff."""
-    Item.objects.filter(queue=Queue.DETAIL, message__in=message_ids).delete()
+    Item.objects.filter(queue=Queue.DETAIL, message__in=among(message_ids)).delete()
 
 
 @receiver(redacted)

@@ -7,6 +7,7 @@ from companion.transfer.digests import key_of, message_digest
 from companion.transfer.models import Import, Mark
 from memory.derived import messages_dropped
 from memory.models import Message
+from memory.queries import among
 
 
 @receiver(messages_dropped)
@@ -14,7 +15,7 @@ def keep_gone(owner_id: int, message_ids: Collection[int], **_: Any) -> None:
     """No file may bring back what the user forgot or deleted. What an undo removes may be imported again."""
     if not message_ids:
         return
-    marks = Mark.objects.filter(owner_id=owner_id, kind=Mark.Kind.MESSAGE, target__in=message_ids)
+    marks = Mark.objects.filter(owner_id=owner_id, kind=Mark.Kind.MESSAGE, target__in=among(message_ids))
     undone = marks.filter(upload__status=Import.Status.UNDOING)
     marks.exclude(pk__in=undone).update(dropped=True, unlearnt=None)
     # What was typed here can be in a file only if the account has been exported.
@@ -24,7 +25,7 @@ def keep_gone(owner_id: int, message_ids: Collection[int], **_: Any) -> None:
 
 def _mark_as_exported(owner_id: int, message_ids: set[int]) -> None:
     names = ("pk", "conversation", "conversation__import_key", "role", "time", "text")
-    rows = Message.objects.filter(pk__in=message_ids).values_list(*names)
+    rows = Message.objects.filter(pk__in=among(message_ids)).values_list(*names)
     marks = (
         Mark(
             owner_id=owner_id,
