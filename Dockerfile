@@ -8,7 +8,7 @@ RUN pip install --no-cache-dir --constraint /tmp/source/requirements.txt /tmp/so
 
 USER companion
 WORKDIR /data
-ENV DATA_DIR=/data CACHE_DIR=/cache HF_HOME=/cache/huggingface HOST=0.0.0.0 PORT=8000 MALLOC_ARENA_MAX=2
+ENV DATA_DIR=/data CACHE_DIR=/cache HF_HOME=/cache/huggingface HOST=0.0.0.0 PORT=8000
 VOLUME ["/data", "/cache"]
 EXPOSE 8000
 ENTRYPOINT ["companion"]

@@ -8,8 +8,6 @@ PROJECT_ROOT = Path(__file__).resolve().parents[2]
 
 # Several processes share few cores, and a pool of threads for each library in each of them only gets in the way.
 THREAD_CAPS = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-# glibc would spread hundreds of request threads over eight heaps a core, and each heap keeps what it once held.
-HEAP_CAP = {"MALLOC_ARENA_MAX": "2"}
 NO_TELEMETRY = dict.fromkeys(("DO_NOT_TRACK", "HF_HUB_DISABLE_TELEMETRY", "ORT_DISABLE_TELEMETRY"), "1")
 
 
@@ -25,4 +23,4 @@ def child_environment() -> dict[str, str]:
         "PYTHONUNBUFFERED": "1",
         "DJANGO_SETTINGS_MODULE": "companion.settings",
     }
-    return THREAD_CAPS | HEAP_CAP | dict(os.environ) | NO_TELEMETRY | ours
+    return THREAD_CAPS | dict(os.environ) | NO_TELEMETRY | ours
