@@ -329,6 +329,7 @@ def test_the_keyboard_reaches_the_message_box_and_comes_back_from_a_menu_or_dial
 
     for opener in ("#site-menu summary", ".user [data-act=edit]"):
         page.press(opener, "Enter")
+        expect(page.locator("[open]")).to_have_count(1)
         page.keyboard.press("Tab")
         page.keyboard.press("Escape")
         expect(page.locator("[open]")).to_have_count(0)
