@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from accounts.models import User
 from accounts.policy import policy_for
 from accounts.provider import current_connection, forget_connection
+from engine.details import find_details
 from engine.llm import tool_loop
 from engine.llm.json_answers import Shape, map_strings, read_json
 from engine.llm.model import MESSAGE_OVERHEAD, Model
@@ -56,7 +57,8 @@ def standing_in(make_door: Callable[[User, str], "Door"]) -> Iterator[None]:
 
 
 def warm_up() -> None:
-    """Load the libraries, prices and tokenizer that the first turn would wait for."""
+    """Load the libraries, prices, tokenizer and patterns that the first turn would wait for."""
+    find_details("1 High Street")
     for purpose in (Purpose.CHAT, Purpose.LEARN):
         model_at(endpoint_for(purpose))
 

@@ -155,8 +155,8 @@ def _drop_what_read(owner_id: int, message_ids: Collection[int]) -> None:
 
 def any_erased(memory_ids: Iterable[int], message_ids: Iterable[int]) -> bool:
     memories, messages = set(memory_ids), set(message_ids)
-    standing = Memory.objects.filter(pk__in=memories).count()
-    standing += Message.objects.filter(pk__in=messages, withdrawn=False).count()
+    standing = Memory.objects.filter(pk__in=memories).count() if memories else 0
+    standing += Message.objects.filter(pk__in=messages, withdrawn=False).count() if messages else 0
     return standing < len(memories) + len(messages)
 
 

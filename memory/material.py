@@ -14,7 +14,7 @@ from engine.prompt.items import Item, Noted, Remembered, Said, Sentence
 from memory.facts import current_facts
 from memory.marking import as_noted, as_remembered, as_said
 from memory.models import Fact, Memory, Message, PersonaSentence, Summary
-from memory.queries import written_once
+from memory.queries import first, written_once
 from memory.recall import Hit
 from memory.tiers import hot_memories, is_cold, warm_again
 
@@ -96,7 +96,8 @@ def _latest_facts(conversation_id: UUID, *, identifiers: bool) -> QuerySet[Fact]
 
 
 def load_summary(conversation_id: UUID) -> str:
-    return next((summary.text for summary in _summary(conversation_id)), "")
+    summary = first(_summary(conversation_id))
+    return summary.text if summary else ""
 
 
 @written_once

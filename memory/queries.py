@@ -53,6 +53,10 @@ def written_once(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arg
     return run
 
 
+def first(rows: list[Row]) -> Row | None:
+    return rows[0] if rows else None
+
+
 def among(ids: Collection[int]) -> Any:
     """For `__in`, with thousands of ids. They go as one array, where Django would prepare and quote each."""
     return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{','.join(map(str, ids))}}}"])

@@ -14,7 +14,10 @@ from memory.facts import record_facts
 from memory.jobs import owe
 from memory.locks import lock_owner
 from memory.models import Conversation, Message
-from memory.recall import note_changed
+from memory.recall import note_added
+
+# One job embeds a message and its reply, when the reply ends. This is for a reply that is slow or fails.
+_REPLY_SECONDS = 20
 
 
 @transaction.atomic(savepoint=False)
@@ -25,6 +28,7 @@ def add_message(
     *,
     time: datetime | None = None,
     to_learn: bool = False,
+    awaits_reply: bool = False,
     **fields: Any,
 ) -> Message:
     lock_owner(conversation.owner_id)
@@ -39,17 +43,17 @@ def add_message(
     )
     Conversation.objects.filter(pk=conversation.pk).update(updated_at=message.time)
     derive_from(message)
+    note_added(message.owner_id, message.pk, embed_after=_REPLY_SECONDS if awaits_reply else 0)
     if to_learn:
         owe_learning(message)
     return message
 
 
 def derive_from(message: Message, *, given: Iterable[str] = ()) -> None:
-    """What needs no chat model: its facts and details, and its place in recall. `given` is what its model read."""
+    """What needs no chat model: its facts and details. `given` is what its model read."""
     note_details(message, also=cued_in(given))
     if not message.withdrawn:
         record_facts(message)
-    note_changed(message.owner_id, messages=[message.pk])
 
 
 def owe_learning(message: Message) -> None:

@@ -9,7 +9,7 @@ from accounts.policy import Policy
 from companion.chat.models import Presence
 from engine.honesty import asks_if_human
 from memory.models import Message
-from memory.queries import written_once
+from memory.queries import first, written_once
 
 EVERY = timedelta(hours=2)
 EVERY_FOR_MINORS = timedelta(hours=1)
@@ -20,7 +20,7 @@ BREAK = timedelta(minutes=30)
 def disclosures(message: Message, policy: Policy, *, opens_conversation: bool) -> list[dict[str, Any]]:
     """The clock runs across conversations, so that opening new ones does not put off a minor's break."""
     now = message.time
-    presence = next(iter(_presence(message.owner_id)), None)
+    presence = first(_presence(message.owner_id))
     due = presence is None or now - presence.reminded_at >= (EVERY_FOR_MINORS if policy.minor else EVERY)
     nudge = due and policy.minor and presence is not None and now - presence.seen_at < BREAK
     reminded_at = now if due or presence is None else presence.reminded_at

@@ -28,7 +28,7 @@ from gateway.door import Door
 from memory import material, models
 from memory.locks import lock_owner
 from memory.models import Conversation, Message
-from memory.queries import written_once
+from memory.queries import first, written_once
 from memory.recall import recall_for_prompt
 from memory.summaries import want_summary
 
@@ -88,7 +88,8 @@ def rules_for(policy: Policy, door: Door) -> str:
 
 
 def character_of(user: User) -> str:
-    return next((wording.character(*chosen) for chosen in _chosen_character(user.pk)), "")
+    chosen = first(_chosen_character(user.pk))
+    return wording.character(*chosen) if chosen else ""
 
 
 @written_once
@@ -121,7 +122,7 @@ def _frame(user: User, message: Message, said: Said, door: Door, count: Count, n
     """Under the lock, so that a header is never stored with text that has just been erased."""
     lock_owner(user.pk)
     policy, zone, tuning = policy_for(user), ZoneInfo(user.timezone), current_tuning(user)
-    conversation = next(iter(_conversation(message.conversation_id)), None)
+    conversation = first(_conversation(message.conversation_id))
     if conversation is None:
         raise Conversation.DoesNotExist
     limits = _limits(door, tuning)
@@ -143,7 +144,7 @@ def _frame(user: User, message: Message, said: Said, door: Door, count: Count, n
             summary=material.load_summary(conversation.pk),
         )
 
-    stored = next(iter(_stored_header(conversation.pk)), None)
+    stored = first(_stored_header(conversation.pk))
     kept = _kept_header(stored, stamp, message.time)
     frame = frame_prompt(history, said, kept=kept, material=load_material, limits=limits, count=count, notes=notes)
     if frame.header is not kept:

@@ -21,6 +21,7 @@ from gateway.errors import ModelFailed
 from memory.forgetting import any_erased
 from memory.locks import lock_owner
 from memory.models import Message
+from memory.recall import note_changed
 from memory.sweeping import DEAD_AFTER
 from memory.transcript import derive_from, owe_learning, with_notices
 
@@ -115,14 +116,15 @@ class ReplyWriter:
         reply = self._row().select_related("answers").first()
         if reply is None:
             return
-        # Whoever stopped it or swept it has already said how it ended.
-        if reply.status == Message.Status.STREAMING:
-            self._row().update(status=status, notices=with_notices(*notices))
         links = self.prepared.recipe.as_fields()
         reply.text = self.live.text.strip()
         reply.withdrawn |= any_erased(links["drew_on_memories"], links["drew_on_messages"])
-        self._row().update(text=reply.text, withdrawn=reply.withdrawn, heartbeat=None, **links)
+        # Whoever stopped it or swept it has already said how it ended.
+        unsettled = reply.status == Message.Status.STREAMING
+        ending = {"status": status, "notices": with_notices(*notices)} if unsettled else {}
+        self._row().update(text=reply.text, withdrawn=reply.withdrawn, heartbeat=None, **links, **ending)
         if status == Message.Status.COMPLETE or reply.status == Message.Status.STOPPED:
             derive_from(reply, given=self.given)
+        note_changed(self.user.pk, messages=[reply.pk])
         if reply.answers and reply.answers.to_learn:
             owe_learning(reply.answers)  # The quiet time starts now.

@@ -16,6 +16,7 @@ from rest_framework.exceptions import APIException, PermissionDenied
 from accounts.limits import check_rate
 from accounts.models import User
 from accounts.policy import policy_for
+from companion.chat.crowd import place_to_start
 from companion.chat.disclosure import disclosures
 from companion.chat.live import live_reply
 from companion.chat.models import Feedback
@@ -58,14 +59,15 @@ def send_message(
     user: User, conversation: Conversation, text: str, client_id: UUID | None, replaces: int | None = None
 ) -> tuple[Message, bool]:
     """The reply, which goes on being written, and whether this is a new turn."""
-    _admit(user, text)
-    embed_ahead(text)
-    reply, is_new = _store_turn(user, conversation, text, client_id, replaces)
-    if is_new and (message := reply.answers):
-        with _failing_aloud(reply, message):
-            _add_notices(reply, *filter(None, [check_message(user, message)]))
-            _add_notices(reply, *obey(user, message), *reminders.obey(user, message))
-            _start_reply(user, reply, message)
+    with place_to_start(user.pk):
+        _admit(user, text)
+        embed_ahead(text)
+        reply, is_new = _store_turn(user, conversation, text, client_id, replaces)
+        if is_new and (message := reply.answers):
+            with _failing_aloud(reply, message):
+                _add_notices(reply, *filter(None, [check_message(user, message)]))
+                _add_notices(reply, *obey(user, message), *reminders.obey(user, message))
+                _start_reply(user, reply, message)
     return reply, is_new
 
 
@@ -137,7 +139,9 @@ def _store_turn(
     to_learn = (
         policy.may_remember and not conversation.temporary and read_command(text) is None and not is_request(text)
     )
-    message = add_message(conversation, Message.Role.USER, text, client_id=client_id, to_learn=to_learn)
+    message = add_message(
+        conversation, Message.Role.USER, text, client_id=client_id, to_learn=to_learn, awaits_reply=True
+    )
     if said_before < OPENING_MESSAGES:
         owe_title(conversation)
     reply = Message.objects.create(

@@ -10,11 +10,11 @@ from accounts.models import User
 from companion.console.changes import change_setting, note_change
 from companion.console.figures.arms import measure
 from companion.console.models import Experiment
-from memory.queries import written_once
+from memory.queries import first, written_once
 
 
 def running_experiment() -> Experiment | None:
-    return next(iter(_running()), None)
+    return first(_running())
 
 
 @written_once

@@ -37,7 +37,8 @@ class Part:
             umask=umask,
             pass_fds=[self.lock.fileno()],
             # Ctrl-C then reaches only the launcher, which stops the parts before their database.
-            start_new_session=True,
+            # Not a session: Linux shares the processor equally between sessions, whatever the worker's niceness.
+            process_group=0,
         )
         return self.process
 

@@ -72,14 +72,20 @@ def shortened(text: str) -> str:
     return text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
 
 
+def texts_to_embed(text: str) -> list[str]:
+    """Those of `read_query` that do not depend on earlier turns."""
+    text = shortened(text)
+    return [text, *filter(None, [_ending(standard_form(text))])]
+
+
 def read_query(text: str, before: Sequence[str], now: datetime, embed: Callable[[str], Floats]) -> Query:
     """`before` holds the turns that led to it, oldest first. `now` is in the user's time zone."""
     text = shortened(text)
     wording = standard_form(text)
     parts = sentences(wording)
     vector, weights = embed(text), dict.fromkeys(keywords(text), 1.0)
-    if len(parts) > 1 and estimate_tokens(wording) > _LONG_TOKENS:
-        vector = vector + _ENDING_WEIGHT * embed(_ending(parts))
+    if ending := _ending(wording):
+        vector = vector + _ENDING_WEIGHT * embed(ending)
     elif before and _is_follow_up(wording):
         context = " ".join(turn[-_CONTEXT_CHARACTERS:] for turn in before[-2:])
         vector = vector + _CONTEXT_WEIGHT * embed(context)
@@ -110,7 +116,11 @@ def _is_follow_up(wording: str) -> bool:
     return not keywords(wording)
 
 
-def _ending(parts: list[str]) -> str:
+def _ending(wording: str) -> str:
+    """Empty unless the text is long."""
+    parts = sentences(wording)
+    if len(parts) < 2 or estimate_tokens(wording) <= _LONG_TOKENS:
+        return ""
     first = len(parts) - 1
     while first > 1 and estimate_tokens(" ".join(parts[first:])) < _ENDING_TOKENS:
         first -= 1

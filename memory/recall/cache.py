@@ -1,6 +1,5 @@
 """The indexes of the users who searched lately, kept in step with the log of changes."""
 
-import gc
 import threading
 import time
 from collections import OrderedDict
@@ -34,7 +33,7 @@ class _Slot:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _slots: OrderedDict[tuple[int, str], _Slot] = OrderedDict()
 
 
@@ -72,7 +71,7 @@ def cached_bytes() -> int:
 
 def _shrink() -> None:
     with _lock:
-        excess = sum(slot.nbytes for slot in _slots.values()) - MOST_BYTES
+        excess = cached_bytes() - MOST_BYTES
         while excess > 0 and len(_slots) > 1:
             excess -= _slots.popitem(last=False)[1].nbytes
 
@@ -91,20 +90,9 @@ def _catch_up(slot: _Slot, owner_id: int) -> bool:
     return True
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A load makes several objects for each passage and no cycles. Searching them for cycles took most of its time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 def _load(slot: _Slot, owner_id: int) -> None:
     # The version is read first. A change that lands in between is then applied twice, which is harmless.
     [(version,)] = fetch(_LATEST, {"owner": owner_id})
     index = Index(embedder().dimensions)
-    with _collector_paused():
-        index.add(load_entries(owner_id))
+    index.add(load_entries(owner_id))
     slot.index, slot.version = index, version

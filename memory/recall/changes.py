@@ -38,6 +38,12 @@ def note_changed(owner_id: int, *, messages: Iterable[int] = (), memories: Itera
     owe("index", owner_id)
 
 
+def note_added(owner_id: int, message_id: int, *, embed_after: float) -> None:
+    """`note_changed` for a new message. Until it is embedded, its words find it."""
+    log_change(owner_id, [message_id], to_embed=True)
+    owe("index", owner_id, after_seconds=embed_after)
+
+
 def log_change(owner_id: int, keys: Sequence[int], *, to_embed: bool) -> None:
     slices = [keys[start : start + SLICE] for start in range(0, len(keys), SLICE)]
     IndexChange.objects.bulk_create(IndexChange(owner_id=owner_id, keys=part, to_embed=to_embed) for part in slices)

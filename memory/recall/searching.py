@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from engine.recall.need import CONSIDERED, LABEL_TOKENS, NOTHING, called_for, need_of
-from engine.recall.query import read_query
+from engine.recall.query import read_query, texts_to_embed
 from engine.recall.ranking import Ranked, rank
 from engine.recall.scope import Scope
 from engine.recall.terms import hashed, keywords, standard_form
@@ -68,7 +68,8 @@ def embed_ahead(message: str) -> None:
     def embed() -> None:
         try:
             if need_of(message) is not NOTHING:
-                read_query(message, (), timezone.now(), embed_query)
+                for text in texts_to_embed(message):
+                    embed_query(text)
         finally:
             _ahead_is_free.release()
 

@@ -20,7 +20,7 @@ from companion.chat.api.serializers import TurnSerializer, context_of
 from companion.chat.live import LiveReply, in_database, live_reply
 from companion.chat.markdown import as_html
 from memory.models import Message
-from memory.queries import written_once
+from memory.queries import first, written_once
 
 POLL_SECONDS = 0.3
 # Proxies drop a connection that stays silent.
@@ -141,7 +141,8 @@ async def _live_texts(live: LiveReply) -> AsyncGenerator[str, None]:
 
 
 def _text_if_streaming(reply_id: int) -> str | None:
-    return next((text for (text,) in _streaming(reply_id)), None)
+    row = first(_streaming(reply_id))
+    return row[0] if row else None
 
 
 @written_once
