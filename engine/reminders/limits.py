@@ -1,12 +1,13 @@
 """Find where a repeat ends and which weekdays it leaves out: "until Friday", 连续七天, "except Sunday"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from dateutil.relativedelta import relativedelta
+from dateutil.relativedelta import SU, relativedelta
 
-from engine.language.dates import HAN_WEEK, HAN_WEEKDAY, SHORT_WEEKDAY, WEEKDAY
+from engine.language.dates import FULL_MONTH, HAN_WEEK, HAN_WEEKDAY, MONTHS, SHORT_WEEKDAY, WEEKDAY
 from engine.language.patterns import pattern
 from engine.reminders.clocks import HAN_COUNT, SPOKEN, count_of
 from engine.reminders.phrases import Phrase, repeat_of, unit_of, weekdays_in
@@ -26,6 +27,11 @@ _UNTIL = pattern(
     r"(?:\b(?:(?:up )?(?:until|till?)(?: and including)?|through(?: to)?|thru|up to|ending(?: on)?) "
     rf"|{_AGAIN}?(?:一?直|持续|截止?)?[到至])$"
 )
+_END_OF = pattern(
+    rf"\b(?:the )?end of (?:(?:the|this|next) (?:week|month|year)|(?P<name>{FULL_MONTH}))\b",
+    r"(?:(?:(?P<number>1[0-2]|十[一二]?|[1-9一二三四五六七八九])|[下这今呢本]个?)?月|[今明出]?年)[底尾末]",
+)
+_NEXT = pattern("next|[下明出]")
 _AFTER_THE_DAY = pattern(rf"为?止|结束| inclusive|{_THEN}")
 _HAN_LENGTH = rf"{HAN_COUNT} ?(?:[天日]|个?{HAN_WEEK}(?!{HAN_WEEKDAY})|个月)(?![之以]?[前后])"
 _LENGTH = pattern(
@@ -51,7 +57,7 @@ _BEFORE_A_CLOCK = pattern("[ ,]*")
 
 def with_limits(text: str, phrases: list[Phrase], today: date, repeat: tuple[Repeat, int] | None) -> list[Phrase]:
     """With each limit in place of the phrases inside it. `repeat` is one that was given elsewhere."""
-    found = [*_last_days(text, phrases), *_lengths(text), *_skips(text)]
+    found = [*_last_days(text, phrases, today), *_lengths(text), *_skips(text)]
     outside = [each for each in phrases if not any(_overlap(each, limit) for limit in found)]
     repeat = repeat or repeat_of(outside) or (Repeat.DAILY, 1)
     for limit in found:
@@ -68,16 +74,30 @@ def _with_from(text: str, phrase: Phrase) -> Phrase:
     return replace(phrase, start=cue.start()) if cue else phrase
 
 
-def _last_days(text: str, phrases: list[Phrase]) -> Iterator[Phrase]:
+def _last_days(text: str, phrases: list[Phrase], today: date) -> Iterator[Phrase]:
     # A bare weekday is counted from the first time, as in "from Monday until Friday".
     days: dict[tuple[int, int], date | relativedelta] = {
         (each.start, each.end): each.days[0] for each in phrases if each.days and not each.repeat
     } | {found.span(): relativedelta(weekday=weekdays_in(found[0])[0]) for found in _BARE_WEEKDAY.finditer(text)}
+    days |= {found.span(): _end_of(found, today) for found in _END_OF.finditer(text)}
     ranges = {found.end() for found in _RANGE_OF_WEEKDAYS.finditer(text)}
     for (start, end), day in days.items():
         cue, close = _UNTIL.search(text, 0, start), _AFTER_THE_DAY.match(text, end)
         if cue and close and (isinstance(day, date) or close[0] or len(text[:start].rstrip()) not in ranges):
             yield Phrase(cue.start(), close.end(), until=day)
+
+
+def _end_of(found: re.Match[str], today: date) -> date:
+    if found["name"] or found["number"]:
+        month = count_of(found["number"]) if found["number"] else MONTHS.index(found["name"]) + 1
+        return today + relativedelta(years=month < today.month, month=month, day=31)
+    words = found[0]
+    ahead = bool(_NEXT.search(words))
+    if unit_of(words) == Repeat.YEARLY:
+        return today + relativedelta(years=ahead, month=12, day=31)
+    if unit_of(words) == Repeat.MONTHLY:
+        return today + relativedelta(months=ahead, day=31)
+    return today + relativedelta(weeks=ahead, weekday=SU)
 
 
 def _lengths(text: str) -> Iterator[Phrase]:

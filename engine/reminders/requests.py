@@ -61,11 +61,13 @@ _TO_DO = pattern(r"^[\s,:\0]*to (?!.*\bfor\b)")
 _BELONGS_TO_THE_TASK = pattern(r"(?<!reminder )\b(?:for|my|the|until|till|through|from|of|before|since) $")
 _EXCEPT = pattern(r"(?:\b(?:except|but not|apart from)(?: on| for| at)? |除[了咗])(?:\0|[ ,、和同]|and|or)*$")
 _EACH_DAY = {(Repeat.DAILY, 1), (Repeat.WEEKDAYS, 1)}
-_STARTING = pattern(r"(?:\b(?:start(?:ing)?|beginning|as of)(?: on| from)? |[从由])$")
+# A bare "start" may be what to do.
+_START = r"\b(?:starting|beginning|as of|(?<=, )start)"
+_STARTING = pattern(rf"(?:(?:{_START}|\bstart)(?: on| from)? |[从由])$")
 _ONWARDS = pattern(r"\s*(?:onwards?\b|on$|起|开始)")
-_LEFT_OF_A_START = pattern(r"\b(?:starting|beginning|from)(?: on| from)? (?=\0)")
+_LEFT_OF_A_START = pattern(rf"(?:{_START}|\bfrom)(?: on| from)? (?=\0)")
 _NAMES_A_THING = pattern("[的嘅]")
-_BETWEEN_PHRASES = pattern(r"(?:[\s,、]|and|at|on|for|starting|from|同埋|开始|起|[和同及的嘅都])*")
+_BETWEEN_PHRASES = pattern(rf"(?:[\s,、]|{_START}|and|at|on|for|from|同埋|开始|起|[和同及的嘅都])*")
 _OPENING = pattern(r"^(?:[\s,:、\0-]|\b(?:please|again|for(?! \d)|to|that|about|of|and|at)\b|记[得住]|要|的提醒)+")
 _CLOSING = pattern(
     r"(?:[\s,.!?。~\0]|\b(?:please|thanks|thank you|ok|okay|will you|and|then)\b"

@@ -46,6 +46,16 @@ Remind me every 8 hours for five days to take it | take it | 16 from 03-04 to 03
 Remind me every day at 8 for a month starting Monday to swim | swim | 31 from 03-09 to 04-08
 Remind me every Monday for 3 weeks to swim | swim | 3 from 03-09 to 03-23
 Remind me every day at 9 except Sundays until 9 March to swim | swim | 4 from 03-05 to 03-09
+Remind me every day at 8am to swim until the end of the week | swim | 4 from 03-05 to 03-08
+Remind me every day at 8am until the end of the month to swim | swim | 27 from 03-05 to 03-31
+Remind me every Monday at 8am until the end of April to swim | swim | 8 from 03-09 to 04-27
+Remind me tomorrow to extend it until the end of the year | extend it until the end of the year | 1 from 03-05 to 03-05
+Remind me every day at 8am beginning Monday to swim until 11 March | swim | 3 from 03-09 to 03-11
+Remind me to swim every day at 8am as of Monday until 11 March | swim | 3 from 03-09 to 03-11
+Remind me to swim every day at 8am until 11 March, start Monday | swim | 3 from 03-09 to 03-11
+每天早上八点提醒我吃药，吃到月底 | 吃药 | 27 from 03-05 to 03-31
+每天早上八点提醒我吃药，到四月底为止 | 吃药 | 57 from 03-05 to 04-30
+每日朝早八點提我食藥，直到下個月尾 | 食藥 | 57 from 03-05 to 04-30
 每天早上八点提醒我吃药，到周五为止 | 吃药 | 2 from 03-05 to 03-06
 从明天到下周二每天八点提醒我吃药 | 吃药 | 6 from 03-05 to 03-10
 连续七天早上八点提醒我吃药 | 吃药 | 7 from 03-05 to 03-11
