@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db import connection, transaction
+from django.db.models import CASCADE, Exists, OuterRef, Q, QuerySet
+from django.db.models.deletion import get_candidate_relations_to_delete
 
 from accounts import audit
 from accounts.models import User
@@ -110,8 +111,21 @@ def erase_messages(owner_id: int, doomed: QuerySet[Message], *, keep: QuerySet[M
     Revision.objects.filter(memory__source__message__in=among(ids), memory__source__outdated=True).delete()
     _erase_memories(owner_id, [memory.pk for memory in memories])
     _drop_what_read(owner_id, ids)
-    Message.objects.filter(pk__in=among(ids)).delete()
+    _delete_with_dependants(ids)
     note_changed(owner_id, messages=ids)
+
+
+def _delete_with_dependants(message_ids: Collection[int]) -> None:
+    """Django's own cascade would load each message, and quote its id again for every table."""
+    if not message_ids:
+        return
+    for relation in get_candidate_relations_to_delete(Message._meta):
+        assert relation.on_delete is CASCADE
+        dependants = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": among(message_ids)})
+        if relation.related_model is Message:
+            dependants = dependants.exclude(pk__in=among(message_ids))
+        dependants.delete()
+    Message.objects.filter(pk__in=among(message_ids))._raw_delete(connection.alias)
 
 
 def _never_learn_again(memories: Iterable[Memory]) -> None:
