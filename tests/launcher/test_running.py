@@ -1,5 +1,6 @@
 """The whole product, started as a user starts it. These tests share an instance, and each leaves it usable."""
 
+import os
 import signal
 import socket
 from contextlib import suppress
@@ -44,6 +45,13 @@ def test_it_prints_its_address_and_the_admin_link_and_chats(instance):
     assert instance.api("search/?q=kayak", token=token)["results"][0]["text"] == "My kayak is orange."
     assert f"ready at {instance.url} " in instance.output() and f"\n{instance.url}/" in instance.output()
     assert "kayak" not in instance.output() and "Traceback" not in instance.output()
+
+
+def test_the_worker_gives_way_to_the_web_process(instance):
+    parts = {child.cmdline()[-1]: child for child in psutil.Process(instance.launcher.pid).children()}
+
+    eventually(lambda: parts["worker"].nice() > parts["web"].nice())
+    assert os.getsid(parts["worker"].pid) == os.getsid(parts["web"].pid)
 
 
 def test_a_short_command_loads_no_model_library(instance):

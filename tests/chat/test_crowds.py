@@ -1,0 +1,59 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection, transaction
+
+from memory.jobs import run_owed_jobs
+from memory.locks import lock_owner
+from memory.models import IndexChange, Job, Message, Piece
+from memory.recall import search
+from tests.chat.test_turns import start_slow_reply
+from tests.helpers import Chatter
+from tests.launcher.instance import eventually
+from tests.scripted_model import Failure
+
+
+def waiting_for_a_lock():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+        return cursor.fetchone()[0]
+
+
+def test_turns_that_wait_for_one_busy_user_leave_the_pool_to_others(chat, bob):
+    conversation = chat.conversation()
+    more_than_the_pool = connection.pool.max_size + 4
+
+    def status_of_a_turn(user, conversation=None):
+        try:
+            return Chatter(user, chat.model).say("Hello", conversation)["reply"]["status"]
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(more_than_the_pool + 1) as threads:
+        with transaction.atomic():
+            lock_owner(chat.user.pk)  # As a long erasure does.
+            statuses = threads.map(lambda _: status_of_a_turn(chat.user, conversation), range(more_than_the_pool))
+            eventually(waiting_for_a_lock)
+            assert threads.submit(status_of_a_turn, bob).result() == "complete"
+            assert waiting_for_a_lock() == 1
+        assert set(statuses) == {"complete"}
+
+
+def test_a_message_is_found_by_its_words_at_once_and_embedded_with_its_reply(chat):
+    reply = Message.objects.get(pk=start_slow_reply(chat))
+    run_owed_jobs()
+    assert not Piece.objects.exists()
+    assert [hit.id for hit in search(chat.user, "story")] == [reply.answers_id]
+
+    chat.ok("post", f"messages/{reply.pk}/stop/")
+    eventually(lambda: IndexChange.objects.filter(keys=[reply.pk]).exists())
+    run_owed_jobs()
+    assert set(Piece.objects.values_list("message", flat=True)) == {reply.answers_id, reply.pk}
+
+
+def test_a_message_whose_reply_fails_is_embedded_too(chat):
+    chat.model.answer = lambda request: Failure(400)
+    turn = chat.say("My sister lives in Leeds")
+    run_owed_jobs()
+    assert turn["reply"]["status"] == "failed"
+    assert list(Piece.objects.values_list("message", flat=True)) == [turn["message"]["id"]]
+    assert not Job.objects.filter(kind="index").exists()
