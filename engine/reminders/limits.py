@@ -28,10 +28,17 @@ _UNTIL = pattern(
     rf"|{_AGAIN}?(?:一?直|持续|截止?)?[到至])$"
 )
 _END_OF = pattern(
-    rf"\b(?:the )?end of (?:(?:the|this|next) (?:week|month|year)|(?P<name>{FULL_MONTH}))\b",
+    rf"\b(?:the )?end of (?:(?:the|this|next) (?:week|month|year)|(?P<name>{FULL_MONTH}))\b(?!,? \d{{4}})",
     r"(?:(?:(?P<number>1[0-2]|十[一二]?|[1-9一二三四五六七八九])|[下这今呢本]个?)?月|[今明出]?年)[底尾末]",
 )
 _NEXT = pattern("next|[下明出]")
+_THIS = pattern("this|[这今呢本]")
+# How long each is, and its last day.
+_PERIODS = {
+    Repeat.WEEKLY: (relativedelta(weeks=1), relativedelta(weekday=SU)),
+    Repeat.MONTHLY: (relativedelta(months=1), relativedelta(day=31)),
+    Repeat.YEARLY: (relativedelta(years=1), relativedelta(month=12, day=31)),
+}
 _AFTER_THE_DAY = pattern(rf"为?止|结束| inclusive|{_THEN}")
 _HAN_LENGTH = rf"{HAN_COUNT} ?(?:[天日]|个?{HAN_WEEK}(?!{HAN_WEEKDAY})|个月)(?![之以]?[前后])"
 _LENGTH = pattern(
@@ -75,7 +82,7 @@ def _with_from(text: str, phrase: Phrase) -> Phrase:
 
 
 def _last_days(text: str, phrases: list[Phrase], today: date) -> Iterator[Phrase]:
-    # A bare weekday is counted from the first time, as in "from Monday until Friday".
+    # A bare weekday or "end of the month" is counted from the first time, as in "from Monday until Friday".
     days: dict[tuple[int, int], date | relativedelta] = {
         (each.start, each.end): each.days[0] for each in phrases if each.days and not each.repeat
     } | {found.span(): relativedelta(weekday=weekdays_in(found[0])[0]) for found in _BARE_WEEKDAY.finditer(text)}
@@ -87,17 +94,14 @@ def _last_days(text: str, phrases: list[Phrase], today: date) -> Iterator[Phrase
             yield Phrase(cue.start(), close.end(), until=day)
 
 
-def _end_of(found: re.Match[str], today: date) -> date:
+def _end_of(found: re.Match[str], today: date) -> date | relativedelta:
     if found["name"] or found["number"]:
         month = count_of(found["number"]) if found["number"] else MONTHS.index(found["name"]) + 1
         return today + relativedelta(years=month < today.month, month=month, day=31)
-    words = found[0]
-    ahead = bool(_NEXT.search(words))
-    if unit_of(words) == Repeat.YEARLY:
-        return today + relativedelta(years=ahead, month=12, day=31)
-    if unit_of(words) == Repeat.MONTHLY:
-        return today + relativedelta(months=ahead, day=31)
-    return today + relativedelta(weeks=ahead, weekday=SU)
+    period, last_day = _PERIODS[unit_of(found[0])]
+    if _NEXT.search(found[0]):
+        return today + period + last_day
+    return today + last_day if _THIS.search(found[0]) else last_day
 
 
 def _lengths(text: str) -> Iterator[Phrase]:
@@ -119,6 +123,9 @@ def _suits(limit: Phrase, repeat: Repeat, every: int, today: date) -> bool:
     if limit.skips:
         return every == 1 and repeat in (Repeat.DAILY, Repeat.WEEKDAYS, Repeat.WEEKLY)
     # "Every Monday to plan meals for 7 days" is not meant to come only once.
+    if isinstance(limit.until, relativedelta):
+        period = Repeat.WEEKLY if limit.until.weekday else Repeat.YEARLY if limit.until.month else Repeat.MONTHLY
+        return days_between(period) > days_between(repeat) * every
     return limit.lasts is None or (today + limit.lasts - today).days > days_between(repeat) * every
 
 

@@ -38,7 +38,7 @@ class Phrase:
     wait: timedelta | None = None
     early: timedelta | None = None
     repeat: tuple[Repeat, int] | None = None
-    until: date | relativedelta | None = None  # A day, or the first such weekday.
+    until: date | relativedelta | None = None  # A day, or the first such day.
     lasts: relativedelta | None = None
     skips: tuple[int, ...] = ()  # Weekdays.
 

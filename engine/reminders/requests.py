@@ -40,7 +40,7 @@ _ASKING = (
 )
 _FILLER = (
     r"\b(?:hey|hi|ok|okay|oh|so|and|also|then|just|now|kindly|yes|well|actually)\b"
-    rf"|{han('你 可以 能 要 再 到时候? 就 咁 那 好的? 一定 准时 同埋? 和 还有 另外 [从由] 开始 起')}"
+    rf"|{han('你 可以 能 要 再 到时候? 就 咁 那 好的? 一定 准时 同埋? 和 还有 另外 [从由] 开始 起')}|等?到(?=\0)"
 )
 # What stands before the cue is what tells a request from "you remind me of my son" and 妈妈提醒我.
 _LEAD = pattern(
@@ -65,7 +65,9 @@ _EACH_DAY = {(Repeat.DAILY, 1), (Repeat.WEEKDAYS, 1)}
 _START = r"\b(?:starting|beginning|as of|(?<=, )start)"
 _STARTING = pattern(rf"(?:(?:{_START}|\bstart)(?: on| from)? |[从由])$")
 _ONWARDS = pattern(r"\s*(?:onwards?\b|on$|起|开始)")
-_LEFT_OF_A_START = pattern(rf"(?:{_START}|\bfrom)(?: on| from)? (?=\0)")
+_LEFT_OF_A_START = pattern(rf"(?:{_START}|\bfrom)(?: on| from)? (?=\0)|^等?到(?=\0)")
+# 到周五提醒我 is "on Friday", and 到周五为止 is "until Friday".
+_WHEN_IT_COMES = pattern("到(?!.*(?:止|结束))")
 _NAMES_A_THING = pattern("[的嘅]")
 _BETWEEN_PHRASES = pattern(rf"(?:[\s,、]|{_START}|and|at|on|for|from|同埋|开始|起|[和同及的嘅都])*")
 _OPENING = pattern(r"^(?:[\s,:、\0-]|\b(?:please|again|for(?! \d)|to|that|about|of|and|at)\b|记[得住]|要|的提醒)+")
@@ -193,7 +195,9 @@ class _Reading:
     def _repeats(self) -> bool:
         """An end beside the cue makes it daily. In "tomorrow to book a room for 3 days" it is part of the task."""
         beside = [phrase for run in self._runs if self._is_beside(run) for phrase in run]
-        return bool(repeat_of(self.chosen)) or any("end" in phrase.says for phrase in beside)
+        has_start = any(phrase.days for phrase in beside)
+        ends = [self._text[phrase.start : phrase.end] for phrase in beside if "end" in phrase.says]
+        return bool(repeat_of(self.chosen)) or any(has_start or not _WHEN_IT_COMES.match(end) for end in ends)
 
     def _is_request(self) -> bool:
         beside = any(self._is_beside(run) for run in self._runs)

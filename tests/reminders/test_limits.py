@@ -53,6 +53,13 @@ Remind me tomorrow to extend it until the end of the year | extend it until the 
 Remind me every day at 8am beginning Monday to swim until 11 March | swim | 3 from 03-09 to 03-11
 Remind me to swim every day at 8am as of Monday until 11 March | swim | 3 from 03-09 to 03-11
 Remind me to swim every day at 8am until 11 March, start Monday | swim | 3 from 03-09 to 03-11
+Remind me every day at 8 from Monday until the end of the week to swim | swim | 7 from 03-09 to 03-15
+Remind me every day at 8 from 10 April until the end of the month to swim | swim | 21 from 04-10 to 04-30
+Remind me every Monday at 9 to plan till the end of the week | plan till the end of the week | 8 from 03-09 to 04-27
+Remind me daily at 8 to swim until the end of March 2028 | swim until the end of March 2028 | 60 from 03-05 to 05-03
+提醒我到周五交房租 | 交房租 | 1 from 03-06 to 03-06
+到周五提醒我交房租 | 交房租 | 1 from 03-06 to 03-06
+从4月10日到月底每天八点提醒我吃药 | 吃药 | 21 from 04-10 to 04-30
 每天早上八点提醒我吃药，吃到月底 | 吃药 | 27 from 03-05 to 03-31
 每天早上八点提醒我吃药，到四月底为止 | 吃药 | 57 from 03-05 to 04-30
 每日朝早八點提我食藥，直到下個月尾 | 食藥 | 57 from 03-05 to 04-30
