@@ -1,6 +1,7 @@
 """Erasure. Each action is one transaction that reaches all that was derived."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import CASCADE, Exists, OuterRef, Q, QuerySet
@@ -119,7 +120,8 @@ def _delete_with_dependants(message_ids: Collection[int]) -> None:
     """Django's own cascade would load each message, and quote its id again for every table."""
     if not message_ids:
         return
-    for relation in get_candidate_relations_to_delete(Message._meta):
+    relations: Iterable[Any] = get_candidate_relations_to_delete(Message._meta)
+    for relation in relations:
         assert relation.on_delete is CASCADE
         dependants = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": among(message_ids)})
         if relation.related_model is Message:

@@ -75,21 +75,22 @@ def handles(kind: str, *, priority: int) -> Callable[[Callable[[Job], None]], Ca
     return register
 
 
-def owe(kind: str, owner_id: int, subject: object = "", *, after_seconds: float = 0) -> None:
+def owe(kind: str, owner_id: int, subject: object = "", *, after_seconds: float = 0, may_put_off: bool = True) -> None:
     """Record work, in the transaction that causes it. Owing it again moves its time and clears its failures."""
     now = timezone.now()
+    due_at = now + timedelta(seconds=after_seconds)
     with connection.cursor() as cursor:
         cursor.execute(
             """
             INSERT INTO memory_job AS job (kind, owner_id, subject, created_at, due_at, asked, attempts, error)
             VALUES (%s, %s, %s, %s, %s, 1, 0, '')
             ON CONFLICT (owner_id, kind, subject) DO UPDATE
-            SET asked = job.asked + 1, attempts = 0,
-                due_at = LEAST(
-                    EXCLUDED.due_at, GREATEST(job.created_at + make_interval(secs => %s), EXCLUDED.created_at)
-                )
+            SET asked = job.asked + 1, attempts = 0, due_at = LEAST(
+                EXCLUDED.due_at,
+                CASE WHEN %s THEN GREATEST(job.created_at + %s, EXCLUDED.created_at) ELSE job.due_at END
+            )
             """,
-            [kind, owner_id, str(subject), now, now + timedelta(seconds=after_seconds), LONGEST_WAIT.total_seconds()],
+            [kind, owner_id, str(subject), now, due_at, may_put_off, LONGEST_WAIT],
         )
     if not after_seconds:
         transaction.on_commit(wake_worker)

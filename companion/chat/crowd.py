@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 
 from django.db import connection
 
-# Enough to overlap the database and the embedder. More would only queue for the interpreter.
-_AT_ONCE = 4
+# Half of the pool. More would only queue for the interpreter, and fewer could all be waiting for owners' locks.
+_AT_ONCE = 8
 
 _places = Semaphore(_AT_ONCE)
 _places_by_user: WeakValueDictionary[int, Semaphore] = WeakValueDictionary()

@@ -107,6 +107,9 @@ def _leave_with_launcher() -> None:
 
 
 if __name__ == "__main__":
+    # A part is in the terminal's background, where writing or reading could otherwise stop it.
+    for stop in (signal.SIGTTOU, signal.SIGTTIN):
+        signal.signal(stop, signal.SIG_IGN)
     threading.Thread(target=_leave_with_launcher, daemon=True).start()
     with plain_exits():
         PARTS[sys.argv[1]](load_config())

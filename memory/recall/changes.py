@@ -41,7 +41,7 @@ def note_changed(owner_id: int, *, messages: Iterable[int] = (), memories: Itera
 def note_added(owner_id: int, message_id: int, *, embed_after: float) -> None:
     """`note_changed` for a new message. Until it is embedded, its words find it."""
     log_change(owner_id, [message_id], to_embed=True)
-    owe("index", owner_id, after_seconds=embed_after)
+    owe("index", owner_id, after_seconds=embed_after, may_put_off=False)
 
 
 def log_change(owner_id: int, keys: Sequence[int], *, to_embed: bool) -> None:

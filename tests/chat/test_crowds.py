@@ -57,3 +57,11 @@ def test_a_message_whose_reply_fails_is_embedded_too(chat):
     assert turn["reply"]["status"] == "failed"
     assert list(Piece.objects.values_list("message", flat=True)) == [turn["message"]["id"]]
     assert not Job.objects.filter(kind="index").exists()
+
+
+def test_a_new_message_does_not_put_off_embedding_that_is_due(chat):
+    memory = chat.ok("post", "memories/", {"text": "Keeps bees"})
+    reply_id = start_slow_reply(chat)
+    run_owed_jobs()
+    assert Piece.objects.filter(memory=memory["id"]).exists()
+    chat.ok("post", f"messages/{reply_id}/stop/")
