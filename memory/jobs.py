@@ -26,26 +26,27 @@ SLOWEST_RETRY = timedelta(hours=6)
 LONGEST_WAIT = timedelta(minutes=10)
 
 # The priorities of each lane, and how many of its jobs a worker runs at once. No lane waits for another.
-BULK = range(60, 100)
 LANES = {
     range(10): 2,  # Telling someone: mail, reminders and push.
     range(10, 20): 2,  # Embedding what was just said.
     range(20, 50): 4,  # Model calls that the next turns need.
     range(50, 60): 2,  # Other model calls.
-    BULK: 2,
+    range(60, 100): 2,  # Imports and other bulk work.
 }
 RUNNERS = sum(LANES.values())
 
-# A look at the head of each kind, so that a backlog does not slow every claim. An import owes embedding as a turn does,
-# but by the thousand, so that goes in the bulk lane.
+# A look at the head of each kind, so that a backlog does not slow every claim. An import embeds its own rows once they
+# are stored. A job beside it would take the processor from a batch that holds the user's lock.
 _FIRST_FREE = """
     SELECT job.*, wanted.priority
     FROM unnest(%(kinds)s::text[], %(priorities)s::int[]) wanted(kind, priority), LATERAL (
         SELECT * FROM memory_job j
         WHERE kind = wanted.kind AND due_at <= %(now)s AND (leased_until IS NULL OR leased_until <= %(now)s)
             AND id <> ALL(%(missed)s::bigint[])
-            AND (kind <> 'index' OR (wanted.priority = %(bulk)s)
-                = EXISTS (SELECT FROM memory_job WHERE owner_id = j.owner_id AND kind = 'import'))
+            AND (kind <> 'index' OR NOT EXISTS (
+                SELECT FROM memory_job WHERE owner_id = j.owner_id AND kind = 'import'
+                    AND (due_at <= %(now)s OR leased_until > %(now)s)
+            ))
         ORDER BY due_at LIMIT 2
     ) job ORDER BY wanted.priority, job.due_at LIMIT 2
 """
@@ -87,10 +88,11 @@ def owe(kind: str, owner_id: int, subject: object = "", *, after_seconds: float 
             ON CONFLICT (owner_id, kind, subject) DO UPDATE
             SET asked = job.asked + 1, attempts = 0, due_at = LEAST(
                 EXCLUDED.due_at,
-                CASE WHEN %s THEN GREATEST(job.created_at + %s, EXCLUDED.created_at) ELSE job.due_at END
+                CASE WHEN %s THEN GREATEST(job.created_at + make_interval(secs => %s), EXCLUDED.created_at)
+                ELSE job.due_at END
             )
             """,
-            [kind, owner_id, str(subject), now, due_at, may_put_off, LONGEST_WAIT],
+            [kind, owner_id, str(subject), now, due_at, may_put_off, LONGEST_WAIT.total_seconds()],
         )
     if not after_seconds:
         transaction.on_commit(wake_worker)
@@ -136,13 +138,10 @@ def _run(job: Job) -> None:
 
 
 def _claim(full: list[range]) -> tuple[Job, range] | None:
-    wanted = [*((kind, handler.priority) for kind, handler in _handlers.items()), ("index", BULK[0])]
-    wanted = [(kind, priority) for kind, priority in wanted if not any(priority in lane for lane in full)]
-    asking = {
-        "kinds": [kind for kind, _ in wanted],
-        "priorities": [priority for _, priority in wanted],
-        "bulk": BULK[0],
+    wanted = {
+        kind: each.priority for kind, each in _handlers.items() if not any(each.priority in lane for lane in full)
     }
+    asking = {"kinds": list(wanted), "priorities": list(wanted.values())}
     missed: list[int] = []
     while jobs := list[Any](Job.objects.raw(_FIRST_FREE, asking | {"now": timezone.now(), "missed": missed})):
         for job in jobs:

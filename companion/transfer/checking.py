@@ -19,8 +19,8 @@ from memory.models import Message
 
 # A batch is added under the user's lock, so it is small enough not to hold up their chat.
 # It is weighed in characters, with an allowance for the queries that each record costs.
-BATCH_WEIGHT = 80_000
-_MESSAGE_WEIGHT, _OTHER_WEIGHT = 300, 2500
+BATCH_WEIGHT = 20_000
+_MESSAGE_WEIGHT, _OTHER_WEIGHT = 300, 1000
 MOST_TRIES = 3
 
 

@@ -63,8 +63,9 @@ def _stale_pieces() -> QuerySet[Piece]:
 
 
 def _first_slice(waiting: QuerySet[IndexChange]) -> tuple[list[int], set[int]]:
+    """Newest first, so that what was just said does not wait for the rest of an import."""
     changes, keys = [], set[int]()
-    for change, changed in waiting.order_by("id").values_list("id", "keys")[:SLICE]:
+    for change, changed in waiting.order_by("-id").values_list("id", "keys")[:SLICE]:
         changes.append(change)
         keys.update(changed)
         if len(keys) >= SLICE:

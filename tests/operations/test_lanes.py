@@ -6,6 +6,10 @@ from django.db import connection
 
 from memory import jobs
 from memory.jobs import RUNNERS, Handler, owe, run_owed_jobs
+from memory.models import Conversation, Message, Piece
+from memory.recall import index_some, note_changed
+from memory.recall.changes import SLICE
+from memory.transcript import add_message
 from tests.launcher.instance import eventually
 
 
@@ -49,3 +53,22 @@ def test_a_live_chat_waits_neither_for_imports_nor_for_slow_model_calls(
 def test_a_worker_has_a_thread_for_every_place_in_every_lane_and_for_the_sweep():
     assert settings.CELERY_WORKER_CONCURRENCY >= RUNNERS + 2
     assert all(any(handler.priority in lane for lane in jobs.LANES) for handler in jobs._handlers.values())
+
+
+def test_what_was_just_said_is_embedded_before_the_rest_of_an_import(alice):
+    conversation = Conversation.objects.create(owner=alice)
+    past = (Message(owner=alice, conversation=conversation, role="user", text=f"Day {n}") for n in range(2 * SLICE))
+    note_changed(alice.pk, messages=[message.pk for message in Message.objects.bulk_create(past)])
+    said = add_message(conversation, "user", "I keep bees.")
+
+    assert not index_some(alice.pk)
+    assert Piece.objects.filter(message=said).exists()
+
+
+def test_an_import_that_keeps_failing_does_not_stop_embedding(alice):
+    said = add_message(Conversation.objects.create(owner=alice), "user", "I keep bees.")
+    owe("import", alice.pk, after_seconds=3600)
+
+    run_owed_jobs()
+
+    assert Piece.objects.filter(message=said).exists()
