@@ -1,32 +1,52 @@
 """In a crowd, turns queue to be set up. They wait without a connection, so that the replies under way find one."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Semaphore
+from threading import Condition, Semaphore
 from weakref import WeakValueDictionary
 
 from django.db import connection
 
-# Half of the pool. More would only queue for the interpreter, and fewer could all be waiting for owners' locks.
-_AT_ONCE = 8
+# Enough to overlap the database and the embedder. More spend their time handing the interpreter to each other.
+AT_ONCE = 3
+# A turn that takes this long is waiting for something, such as its owner's lock, and stops counting.
+_PLACE_SECONDS = 2
 
-_places = Semaphore(_AT_ONCE)
-_places_by_user: WeakValueDictionary[int, Semaphore] = WeakValueDictionary()
+_users: WeakValueDictionary[int, Semaphore] = WeakValueDictionary()
+_place_freed = Condition()
+_placed_at: dict[int, float] = {}
 
 
 @contextmanager
 def place_to_start(user_id: int) -> Iterator[None]:
-    """A user gets one place at a time: the rest of their turns would only wait in it for the owner's lock."""
-    with _taken(_places_by_user.setdefault(user_id, Semaphore())), _taken(_places):
+    with _one_at_a_time(user_id), _place(user_id):
         yield
 
 
 @contextmanager
-def _taken(place: Semaphore) -> Iterator[None]:
-    if not place.acquire(blocking=False):
+def _one_at_a_time(user_id: int) -> Iterator[None]:
+    """A user's other turns would only wait for the owner's lock."""
+    turn = _users.setdefault(user_id, Semaphore())
+    if not turn.acquire(blocking=False):
         connection.close()
-        place.acquire()
+        turn.acquire()
     try:
         yield
     finally:
-        place.release()
+        turn.release()
+
+
+@contextmanager
+def _place(user_id: int) -> Iterator[None]:
+    with _place_freed:
+        while sum(time.monotonic() - since < _PLACE_SECONDS for since in _placed_at.values()) >= AT_ONCE:
+            connection.close()
+            _place_freed.wait(_PLACE_SECONDS)
+        _placed_at[user_id] = time.monotonic()
+    try:
+        yield
+    finally:
+        with _place_freed:
+            _placed_at.pop(user_id, None)
+            _place_freed.notify()

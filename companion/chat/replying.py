@@ -27,7 +27,7 @@ from memory.transcript import derive_from, owe_learning, with_notices
 
 logger = logging.getLogger(__name__)
 
-_MOST_BEATS_A_SECOND = 40
+_MOST_BEATS_A_SECOND = 20
 # For all replies together. In a crowd each is shown in larger pieces, which leaves time to start new ones.
 _MOST_PIECES_A_SECOND = 400
 _LONGEST_PAUSE = 0.5

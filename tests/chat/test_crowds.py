@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection, transaction
 
+from companion.chat.crowd import AT_ONCE
 from memory.jobs import run_owed_jobs
 from memory.locks import lock_owner
 from memory.models import IndexChange, Job, Message, Piece
@@ -18,23 +19,24 @@ def waiting_for_a_lock():
         return cursor.fetchone()[0]
 
 
-def test_turns_that_wait_for_one_busy_user_leave_the_pool_to_others(chat, bob):
-    conversation = chat.conversation()
-    more_than_the_pool = connection.pool.max_size + 4
+def test_turns_that_wait_for_busy_users_hold_up_no_one_else(chat, bob, make_user):
+    busy = [make_user(f"busy{number}") for number in range(AT_ONCE)]
+    more_than_the_pool = busy * (connection.pool.max_size // AT_ONCE + 1)
 
-    def status_of_a_turn(user, conversation=None):
+    def status_of_a_turn(user):
         try:
-            return Chatter(user, chat.model).say("Hello", conversation)["reply"]["status"]
+            return Chatter(user, chat.model).say("Hello")["reply"]["status"]
         finally:
             connection.close()
 
-    with ThreadPoolExecutor(more_than_the_pool + 1) as threads:
+    with ThreadPoolExecutor(len(more_than_the_pool) + 1) as threads:
         with transaction.atomic():
-            lock_owner(chat.user.pk)  # As a long erasure does.
-            statuses = threads.map(lambda _: status_of_a_turn(chat.user, conversation), range(more_than_the_pool))
-            eventually(waiting_for_a_lock)
-            assert threads.submit(status_of_a_turn, bob).result() == "complete"
-            assert waiting_for_a_lock() == 1
+            for user in busy:
+                lock_owner(user.pk)  # As a long erasure does.
+            statuses = threads.map(status_of_a_turn, more_than_the_pool)
+            eventually(lambda: waiting_for_a_lock() == len(busy))
+            assert threads.submit(status_of_a_turn, bob).result(60) == "complete"
+            assert waiting_for_a_lock() == len(busy)
         assert set(statuses) == {"complete"}
 
 
