@@ -14,5 +14,5 @@ class MemoryConfig(AppConfig):
 
         autodiscover_modules("handlers")
         # Loading an index makes several objects for each passage and no cycles. At Python's default of 700,
-        # searching them for cycles takes most of its time.
-        gc.set_threshold(20_000)
+        # searching them for cycles takes most of its time. Full collections stay as frequent, or replies' garbage piles up.
+        gc.set_threshold(10_000, 2, 1)
