@@ -13,6 +13,6 @@ class MemoryConfig(AppConfig):
         import memory.receivers  # noqa: F401
 
         autodiscover_modules("handlers")
-        # Loading an index makes several objects for each passage and no cycles. At Python's default of 700,
-        # searching them for cycles takes most of its time. Full collections stay as frequent, or replies' garbage piles up.
+        # Loading an index makes several objects for each passage and no cycles. At Python's default of 700, searching
+        # them for cycles takes most of its time. Old objects are searched as often as by default, or garbage piles up.
         gc.set_threshold(10_000, 2, 1)

@@ -1,6 +1,7 @@
 """One user's passages as arrays. It changes in place, and is not thread-safe."""
 
 import zlib
+import mmap
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,6 +69,15 @@ class Layout:
     position: Rows  # Within the sitting.
     in_order: Rows  # The living rows, sitting by sitting.
     starts: Rows  # Where in that order each sitting starts.
+
+
+def _with_room(vectors: Floats, rows: int) -> Floats:
+    """A copy, then zeros, in pages of its own. On the heap, each growth would leave a hole too small to reuse."""
+    shape = rows + rows // 8 + 16, vectors.shape[1]
+    pages = mmap.mmap(-1, shape[0] * shape[1] * vectors.itemsize, flags=mmap.MAP_PRIVATE)
+    copy = np.frombuffer(pages, vectors.dtype).reshape(shape)
+    copy[: len(vectors)] = vectors
+    return copy
 
 
 class Index:
@@ -147,9 +157,7 @@ class Index:
     def _add_vectors(self, entries: Sequence[Entry]) -> None:
         first, stop = len(self), len(self) + len(entries)
         if stop > len(self._vectors):
-            grown = np.zeros((stop + stop // 8 + 16, self._vectors.shape[1]), np.float32)
-            grown[:first] = self.vectors
-            self._vectors = grown
+            self._vectors = _with_room(self.vectors, stop)
         for row, entry in enumerate(entries, first):
             if entry.vector is not None:
                 self._vectors[row] = entry.vector
@@ -166,7 +174,7 @@ class Index:
 
     def _compact(self) -> None:
         alive = self["alive"]
-        self._vectors = self.vectors[alive]
+        self._vectors = _with_room(self.vectors[alive], int(alive.sum()))
         rows = (self._postings & _ROW_MASK).astype(np.intp)
         dead_before = np.cumsum(~alive).astype(np.uint64)
         self._postings = (self._postings - dead_before[rows])[alive[rows]]
