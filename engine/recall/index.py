@@ -1,7 +1,7 @@
 """One user's passages as arrays. It changes in place, and is not thread-safe."""
 
-import zlib
 import mmap
+import zlib
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
