@@ -4,7 +4,7 @@ import io
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -15,6 +15,8 @@ from memory.jobs import owe
 CHUNK_BYTES = 2**20
 MOST_WAITING = 100
 
+_COPY_CHUNKS = f"COPY {Chunk._meta.db_table} (upload_id, position, data) FROM STDIN"
+
 
 @transaction.atomic
 def start_import(user: User, file: IO[bytes]) -> Import:
@@ -22,8 +24,10 @@ def start_import(user: User, file: IO[bytes]) -> Import:
     _require_room(user, size)
     upload = Import.objects.create(owner=user, size=size, total=size)
     file.seek(0)
-    for position, data in enumerate(iter(lambda: file.read(CHUNK_BYTES), b"")):
-        Chunk.objects.create(upload=upload, position=position, data=data)
+    # One statement: an insert for each chunk would keep its megabyte until the garbage collector next ran.
+    with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(_COPY_CHUNKS) as copy:
+        for position, data in enumerate(iter(lambda: file.read(CHUNK_BYTES), b"")):
+            copy.write_row((upload.pk, position, data))
     owe("import", user.pk)
     return upload
 
