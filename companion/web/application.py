@@ -123,6 +123,8 @@ def _warm_up() -> None:
     embed_query("你好 hello")
     warm_up()
     gc.freeze()  # What is loaded by now stays, so the collector need not walk it again and again.
+    # Most of what a turn makes is gone by the 10,000th object. Old objects are searched as often as by default.
+    gc.set_threshold(10_000, 2, 1)
 
 
 def build_application() -> ServeStaticASGI:

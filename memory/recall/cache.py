@@ -1,5 +1,6 @@
 """The indexes of the users who searched lately, kept in step with the log of changes."""
 
+import gc
 import threading
 import time
 from collections import OrderedDict
@@ -90,9 +91,20 @@ def _catch_up(slot: _Slot, owner_id: int) -> bool:
     return True
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A load makes several objects for each passage and no cycles. Searching them for cycles took most of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 def _load(slot: _Slot, owner_id: int) -> None:
     # The version is read first. A change that lands in between is then applied twice, which is harmless.
     [(version,)] = fetch(_LATEST, {"owner": owner_id})
     index = Index(embedder().dimensions)
-    index.add(load_entries(owner_id))
+    with _collector_paused():
+        index.add(load_entries(owner_id))
     slot.index, slot.version = index, version
