@@ -123,8 +123,8 @@ def _warm_up() -> None:
     embed_query("你好 hello")
     warm_up()
     gc.freeze()  # What is loaded by now stays, so the collector need not walk it again and again.
-    # Most of what a turn makes is gone by the 10,000th object. Old objects are searched as often as by default.
-    gc.set_threshold(10_000, 2, 1)
+    # Most turns then pass with no collection, while old objects are searched about as often as by default.
+    gc.set_threshold(25_000, 1, 0)
 
 
 def build_application() -> ServeStaticASGI:
