@@ -1,5 +1,6 @@
 """The real server, with a tiny model."""
 
+import asyncio
 import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.launcher.models.chat_model import control_token_pattern
+from companion.config import load_config
+from companion.launcher.models.chat_model import ChatModel, control_token_pattern
+from companion.launcher.models.completions import BadRequest, ChatRequest
+from companion.launcher.models.prepare import prepare_builtin
+from companion.launcher.models.scheduler import Scheduler
 from tests.localmodels.serving import running_server
 
 URL = "/v1/chat/completions"
@@ -172,3 +177,21 @@ def test_messages_stay_out_of_the_log_and_of_errors(server, log):
     refused = ask(server, ["my secret"])
     assert refused.status_code == 400
     assert "secret" not in refused.text + log.read_text()
+
+
+def test_a_request_right_behind_a_bad_schema_is_served(server):
+    scheduler = Scheduler(ChatModel(prepare_builtin(load_config())))
+
+    async def pieces(**options):
+        return [piece async for piece in scheduler.answer(ChatRequest.model_validate(body("Hi", **options)))]
+
+    async def bad_then_good():
+        async with asyncio.TaskGroup() as tasks:
+            running = tasks.create_task(scheduler.run())
+            with pytest.raises(BadRequest):
+                await pieces(response_format=in_schema({"type": "nonsense"}))
+            answer = await pieces()
+            running.cancel()
+        return answer
+
+    assert len(asyncio.run(bad_then_good())) > 1

@@ -71,6 +71,8 @@ class Scheduler:
             for job in due:
                 self._drop(job)
                 job.output.put_nowait(BadRequest("The JSON schema of a request could not be compiled."))
+            # Only a step with nothing else to do clears it away. Beside a new request it would fail again.
+            self._model.pipeline.step()
         else:
             for job in due:
                 self._collect(job)
